@@ -1,0 +1,1 @@
+"""Deciding what to read: arguments, folders and web sites, watched by hooks."""

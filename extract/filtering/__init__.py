@@ -1,0 +1,1 @@
+"""The chain of filters that records pass through."""

@@ -1,0 +1,1 @@
+"""Parsing that several plugins share. Any plugin may import these modules."""

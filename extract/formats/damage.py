@@ -1,0 +1,48 @@
+"""Translates the low-level errors that a damaged file causes into ParseError."""
+
+from __future__ import annotations
+
+import struct
+import zlib
+
+from extract.model.errors import ParseError, cause_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from extract.model.keyword import Keyword
+
+_CUT_SHORT = (struct.error, EOFError, IndexError)
+_MALFORMED = (ValueError, OverflowError, OSError, RecursionError, zlib.error)
+
+
+class parsing:  # noqa: N801 - it is used like a function, as contextlib's classes are
+    """Guard a block that reads `what`, such as "the Exif data".
+
+    Reading past the end, a malformed value and any of `library_errors` become a ParseError that
+    carries `found`, as that list then stands. A ParseError from inside gains `found` too.
+    """
+
+    __slots__ = ("_errors", "_found", "_what")
+
+    def __init__(
+        self, what: str, found: Sequence[Keyword] = (), *library_errors: type[Exception]
+    ) -> None:
+        self._what = what
+        self._found = found
+        self._errors = library_errors
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is None:
+            return
+        if isinstance(error, ParseError):
+            known = set(map(id, self._found))
+            error.keywords = [*self._found, *(k for k in error.keywords if id(k) not in known)]
+        elif isinstance(error, _CUT_SHORT):
+            raise ParseError(f"{self._what} is cut short or damaged", self._found) from error
+        elif isinstance(error, _MALFORMED + self._errors):
+            raise ParseError(f"{self._what} is damaged: {cause_of(error)}", self._found) from error

@@ -1,0 +1,53 @@
+"""Ways to get at a file's bytes other than slicing its map."""
+
+from __future__ import annotations
+
+import io
+import mmap
+
+from extract.limits import MB
+from extract.model.mapped import MappedFile
+from extract.model.progress import report_progress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import BinaryIO, TypeVar
+
+    from extract.model.mapped import Data
+
+    Result = TypeVar("Result")
+
+
+def open_stream(data: Data) -> BinaryIO:
+    """Open the bytes as an ordinary file with its own position, for a library that wants one."""
+    return open(data.location, "rb") if isinstance(data, MappedFile) else io.BytesIO(data)
+
+
+def once_per_file(parse: Callable[[Data], Result]) -> Callable[[Data], Result]:
+    """Remember a function's result while the file is being read, and `close` it afterwards."""
+
+    def remembered(data: Data) -> Result:
+        if not isinstance(data, MappedFile):
+            return parse(data)
+        if parse not in data.parsed:
+            data.parsed[parse] = parse(data)
+        return data.parsed[parse]  # type: ignore[return-value]
+
+    remembered.__doc__ = parse.__doc__
+    return remembered
+
+
+def windows(data: Data, size: int = MB) -> Iterator[bytes]:
+    """Yield the whole file in pieces, in constant memory and within the time limit."""
+    for start in range(0, len(data), size):
+        yield data[start : start + size]
+        passed(data, start, start + size)
+
+
+def passed(data: Data, start: int, end: int) -> None:
+    """Note that a scan is done with these bytes: give their pages back, and report progress."""
+    start -= start % mmap.PAGESIZE
+    if len(data) > MB and start < len(data) and hasattr(mmap, "MADV_DONTNEED"):
+        data.madvise(mmap.MADV_DONTNEED, start, end - start)
+    report_progress()

@@ -1,0 +1,29 @@
+"""Rules for tag values that several formats share."""
+
+from extract.model.keyword import Keyword
+
+
+def decode_undeclared(raw: bytes, legacy: str = "cp1252") -> str:
+    """Decode text whose format names no encoding: UTF-8 if valid, else its old code page."""
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode(legacy, "replace")
+
+
+def split_keywords(text: str | None) -> list[Keyword]:
+    """Split a single field that lists keywords, by semicolons if it has any, else by commas."""
+    if not text:
+        return []
+    return [Keyword("keywords", word) for word in text.split(";" if ";" in text else ",")]
+
+
+def custom_property(name: str, value: object) -> Keyword:
+    """Report a property that the file's author named, as `NAME: VALUE`."""
+    text = "" if value is None else str(value).strip()
+    return Keyword("custom property", f"{name}: {text}" if text else None)
+
+
+def dimensions(width: int | None, height: int | None) -> str | None:
+    """Spell a picture's size. One with a missing side is not a size."""
+    return f"{width}x{height}" if width and height else None

@@ -1,0 +1,42 @@
+"""Every limit, in one place. `docs/limits.md` is generated from this file."""
+
+KB = 1 << 10
+MB = 1 << 20
+GB = 1 << 30
+
+# Seconds that one plugin may spend on one file without progress (--timeout).
+TIMEOUT_SECONDS = 30
+# Memory of one worker process. A plugin that needs more fails on that file.
+WORKER_BYTES = 4 * GB
+# Crashes and time-outs in one file, children included, before the file is given up.
+WORKER_DEATHS = 20
+
+# Keywords in one record.
+KEYWORDS = 1_000_000
+# Characters in one value. A longer value is cut, and ends in an ellipsis.
+VALUE_CHARACTERS = 100_000
+# One block of properties or one picture that is unpacked into memory.
+BLOCK_BYTES = 64 * MB
+# Levels of nesting in a format's own structure: boxes, groups, directories, MIME parts.
+NESTING = 100
+# Content of a gzip, bzip2 or xz file that is unpacked to describe it. A tar is listed whole.
+UNWRAPPED_BYTES = 16 * MB
+
+# Characters of body text or -B sentences held for one record (--json, filters, the index).
+COLLECTED_CHARACTERS = 256 * MB
+
+# Levels of files inside files.
+CHILD_DEPTH = 16
+# Children of one file, at all levels together.
+CHILD_COUNT = 1_000_000
+# Unpacked size of one child.
+CHILD_BYTES = 8 * GB
+# Unpacked size of all children of one file that is always allowed.
+UNPACKED_BYTES = 1 * GB
+# Past that, the children may together be this many times the size of the file.
+UNPACKED_RATIO = 200
+
+# Pixels of a picture that is decoded for a thumbnail or a preview.
+DECODED_PIXELS = 250_000_000
+# Size of all parts of one file's preview.
+PREVIEW_BYTES = 64 * MB

@@ -1,0 +1,118 @@
+"""Everything that is known about one file, as it flows through the pipeline."""
+
+from __future__ import annotations
+
+from extract import limits
+from extract.model.content import Hot, Paragraph
+from extract.model.keyword import Keyword, mimetype_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import TypeAlias, TypeVar
+
+    from extract.model.content import Part
+    from extract.model.keyword import Value
+
+    Forward: TypeAlias = Callable[["Record"], None]
+    Item = TypeVar("Item")
+else:
+    Forward = object
+
+
+class Record:
+    """One file's keywords and errors and, on request, its text and preview.
+
+    Long results arrive lazily, in this order: `streamed` keywords, then `paragraphs`. Reading
+    `text` or `hot`, or calling `collect`, gathers what is left of them.
+    """
+
+    def __init__(
+        self, path: str, keywords: Iterable[Keyword] = (), parent: str | None = None
+    ) -> None:
+        self.path = path
+        self.parent = parent
+        self.keywords = list(keywords)
+        self.errors: list[str] = []
+        self.plugins: list[str] = []  # the extractors that were offered the file
+        self.streamed: Iterator[Keyword] | None = None
+        self.paragraphs: Iterable[str] | None = None  # None unless text was asked for
+        self.parts: list[Part] = []
+        self.trace: list[tuple[str, str, float, str]] = []  # plugin, why, seconds, traceback
+        self._mimetype = mimetype_of(self.keywords)
+
+    @property
+    def mimetype(self) -> str | None:
+        """The file's MIME type. It stays known after a filter has dropped the keyword."""
+        return mimetype_of(self.keywords) or self._mimetype
+
+    @mimetype.setter
+    def mimetype(self, mimetype: str) -> None:
+        others = [keyword for keyword in self.keywords if keyword.type != "mimetype"]
+        self.keywords = [Keyword("mimetype", mimetype), *others]
+        self._mimetype = mimetype
+
+    @property
+    def text(self) -> str | None:
+        """The body, one paragraph a line."""
+        self.collect()
+        return None if self.paragraphs is None else "\n".join(self.paragraphs)
+
+    @text.setter
+    def text(self, text: str | None) -> None:
+        self.collect()
+        self.paragraphs = None if text is None else text.splitlines()
+
+    @property
+    def hot(self) -> list[str]:
+        """The titles, headings and bold runs of the body."""
+        self.collect()
+        runs: list[str] = []
+        for paragraph in self.paragraphs or ():
+            if isinstance(paragraph, Hot):
+                runs.append(str(paragraph))
+            elif isinstance(paragraph, Paragraph):
+                runs += paragraph.hot
+        return runs
+
+    def values(self, type: str) -> list[Value]:
+        """Return the values of one keyword type."""
+        return [keyword.value for keyword in self.keywords if keyword.type == type]
+
+    def collect_keywords(self) -> None:
+        """Move the streamed keywords into `keywords`, ahead of the others."""
+        if self.streamed is not None:
+            streamed, self.streamed = self.streamed, None
+            self.keywords[:0] = self._gather(streamed, lambda keyword: len(str(keyword.value)))
+
+    def collect(self) -> None:
+        """Gather the long results, so that the record is whole and can be kept."""
+        self.collect_keywords()
+        if self.paragraphs is not None and not isinstance(self.paragraphs, list):
+            self.paragraphs = self._gather(self.paragraphs, len)
+
+    def _gather(self, items: Iterable[Item], size_of: Callable[[Item], int]) -> list[Item]:
+        gathered = []
+        room = limits.COLLECTED_CHARACTERS
+        for item in items:
+            room -= size_of(item) + 8  # so that a flood of tiny items meets the limit too
+            if room < 0:
+                millions = limits.COLLECTED_CHARACTERS // 1_000_000
+                self.errors.append(
+                    f"the text was cut at the limit of {millions} million characters"
+                )
+                break
+            gathered.append(item)
+        return gathered
+
+    def copy(self) -> Record:
+        """Return a whole record that can be changed without changing this one."""
+        self.collect()
+        twin = Record(self.path)
+        for name, value in vars(self).items():
+            setattr(twin, name, value.copy() if isinstance(value, list) else value)
+        twin.keywords = [Keyword(k.type, k.value, k.plugin) for k in self.keywords]
+        return twin
+
+    def __repr__(self) -> str:
+        return f"<Record {self.path!r}: {len(self.keywords)} keywords, {len(self.errors)} errors>"

@@ -1,0 +1,1 @@
+"""The forms in which records leave the pipeline."""

@@ -1,0 +1,1 @@
+"""Reading one file: identify it, run its plugins, descend into its children."""

@@ -1,0 +1,73 @@
+"""Runs plugin code in numbered steps, so that any failure costs only that step.
+
+A worker's guard writes to memory that its parent shares. If the worker dies, the parent knows the
+step, and the replacement reads the file again with that step failing instead of running.
+"""
+
+from __future__ import annotations
+
+from extract.model.errors import ParseError, UnsupportedInput, UnsupportedOutput
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+    from extract.registry.plugin import Plugin
+
+# The slots of a guard's state.
+JOB, STEP, BEAT, WAITING = range(4)
+SLOTS = 4
+
+_END = object()
+
+
+class PluginFailure(ParseError):
+    """The plugin, not the file, is at fault."""
+
+
+class Guard:
+    def __init__(self, state: memoryview | list[int] | None = None) -> None:
+        self._state = [0] * SLOTS if state is None else state
+        self._steps = 0
+        self._fatal: dict[int, str] = {}
+
+    def begin(self, job: int, fatal: dict[int, str]) -> None:
+        """Start on a file. `fatal` says how each step that killed an earlier worker ended."""
+        self._steps = 0
+        self._fatal = fatal
+        self._state[JOB] = job
+
+    def call(self, plugin: Plugin | None, function: Callable[..., Any], *arguments: object) -> Any:
+        """Run one step. Whatever goes wrong comes out as one of the plugin interface's errors."""
+        self._steps = step = self._steps + 1
+        if step in self._fatal:
+            culprit = f"extractor {plugin.name}" if plugin else "identifying the file"
+            raise PluginFailure(f"{culprit} {self._fatal[step]}")
+        self._state[STEP] = step
+        try:
+            return function(*arguments)
+        except (ParseError, UnsupportedInput, UnsupportedOutput):
+            raise
+        except (Exception, SystemExit) as error:
+            cause = plugin.describe_failure(error) if plugin else f"cannot identify it: {error!r}"
+            raise PluginFailure(cause) from error
+        finally:
+            self._state[STEP] = -step  # between steps, but still a sign of progress
+
+    def iterate(self, plugin: Plugin, name: str, kind: type, *arguments: object) -> Iterator[Any]:
+        """Run one of the plugin's generators, if it has that one, a step for each item."""
+        items = self.call(plugin, _start, plugin, name, arguments)
+        while (item := self.call(plugin, next, items, _END)) is not _END:
+            if not isinstance(item, kind):
+                wrong = TypeError(f"{name}() gave a {type(item).__name__}, not a {kind.__name__}")
+                raise PluginFailure(plugin.describe_failure(wrong))
+            yield item
+
+
+def _start(plugin: Plugin, name: str, arguments: tuple[object, ...]) -> Iterator[object]:
+    function = plugin.function(name)
+    if function is None:
+        raise UnsupportedInput
+    result = function(*arguments)
+    return iter([result] if isinstance(result, str) else result)

@@ -1,0 +1,117 @@
+"""Matches files against the extractors' claims."""
+
+from __future__ import annotations
+
+from extract.model.errors import ParseError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from extract.model.mapped import Data
+    from extract.registry.plugin import Plugin
+
+    # A plugin, and why it was chosen.
+    Match = tuple[Plugin, str]
+
+_MARKER_WINDOW = 4096
+_BY_CONTENT = frozenset({"signatures", "members", "markers"})
+_ANY_CLAIM = _BY_CONTENT | {"extensions", "mimetypes"}
+_CONTAINER_SIGNATURES = [(0, b"PK\x03\x04"), (0, b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")]
+
+
+def claims_content(plugin: Plugin) -> bool:
+    return not _BY_CONTENT.isdisjoint(plugin.claims)
+
+
+class ClaimIndex:
+    """The claims of a list of extractors, arranged to be looked up."""
+
+    def __init__(self, plugins: Iterable[Plugin]) -> None:
+        # A user's plugin goes before a built-in one that claims the file equally well.
+        plugins = sorted(plugins, key=lambda plugin: (plugin.runs_last, plugin.built_in))
+        self._signatures: dict[int, dict[int, list[tuple[bytes, Plugin]]]] = {}
+        self._markers: list[tuple[bytes, Plugin]] = []
+        self._extensions: dict[str, list[Plugin]] = {}
+        self._mimetypes: dict[str, list[Plugin]] = {}
+        self.for_every_file: list[Match] = []
+        for plugin in plugins:
+            self._add(plugin)
+        self.for_every_file.sort(key=lambda match: match[0].claims.get("fallback") == "last")
+        self.relies_on_libmagic = any(
+            not claims_content(plugin) and "mimetypes" in plugin.claims and not plugin.built_in
+            for plugin in plugins
+        )
+
+    def _add(self, plugin: Plugin) -> None:
+        claims = plugin.claims
+        implied = _CONTAINER_SIGNATURES if "members" in claims else ()
+        for offset, signature in claims.get("signatures", implied):
+            by_first_byte = self._signatures.setdefault(offset, {})
+            by_first_byte.setdefault(signature[0], []).append((signature, plugin))
+        for marker in claims.get("markers", ()):
+            self._markers.append((marker.lower(), plugin))
+        for extension in claims.get("extensions", ()):
+            self._extensions.setdefault(extension.lower().lstrip("."), []).append(plugin)
+        for mimetype in claims.get("mimetypes", ()):
+            self._mimetypes.setdefault(mimetype, []).append(plugin)
+        if _ANY_CLAIM.isdisjoint(claims):
+            self.for_every_file.append((plugin, "it is offered every file"))
+
+    def by_signature(self, data: Data) -> list[Match]:
+        """Return the plugins whose signatures fit, the most specific first."""
+        ranked = []
+        members = None
+        size = len(data)
+        for offset, by_first_byte in self._signatures.items():
+            for signature, plugin in by_first_byte.get(data[offset], ()) if offset < size else ():
+                if data[offset : offset + len(signature)] != signature:
+                    continue
+                if "members" not in plugin.claims:
+                    ranked.append((-len(signature), plugin, f"signature {signature!r}"))
+                    continue
+                members = _member_names(data) if members is None else members
+                for member in plugin.claims["members"]:
+                    if member.lower() in members:
+                        ranked.append((-_MARKER_WINDOW, plugin, f"member {member!r}"))
+                        break
+        ranked.sort(key=lambda row: (row[1].runs_last, row[0]))
+        return [(plugin, why) for _, plugin, why in ranked]
+
+    def by_marker(self, data: Data) -> list[Match]:
+        """Return the plugins whose markers occur, the earliest first."""
+        head = data[:_MARKER_WINDOW]
+        if head[:2] in (b"\xff\xfe", b"\xfe\xff"):
+            head = head.decode("utf-16", "ignore").encode()
+        head = head.lower()
+        ranked = [(at, *claim) for claim in self._markers if (at := head.find(claim[0])) >= 0]
+        ranked.sort(key=lambda row: row[0])
+        return [(plugin, f"marker {marker!r}") for _, marker, plugin in ranked]
+
+    def by_extension(self, path: str) -> list[Match]:
+        """Return the plugins that claim the name's ending, such as `.tar.gz` and then `.gz`."""
+        matches = []
+        extension = path.rpartition("/")[2].lower()
+        while extension := extension.partition(".")[2]:
+            for plugin in self._extensions.get(extension, ()):
+                matches.append((plugin, f"extension .{extension}"))
+        return matches
+
+    def by_mimetype(self, mimetype: str | None) -> list[Match]:
+        """Return the plugins that claim this MIME type, or its family as in `image/*`."""
+        if not mimetype:
+            return []
+        family = mimetype.partition("/")[0] + "/*"
+        plugins = self._mimetypes.get(mimetype, []) + self._mimetypes.get(family, [])
+        return [(plugin, f"MIME type {mimetype}") for plugin in plugins]
+
+
+def _member_names(data: Data) -> set[str]:
+    if data[:2] == b"PK":
+        from extract.formats.zip import member_names
+    else:
+        from extract.formats.ole import member_names
+    try:
+        return set(map(str.lower, member_names(data)))
+    except ParseError:
+        return set()  # the container's own plugin reports the damage

@@ -1,0 +1,71 @@
+"""Gives a stream's bytes a place from which they can be mapped."""
+
+from __future__ import annotations
+
+import os
+
+from extract.limits import MB
+from extract.model.progress import report_progress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import IO
+
+_PIECE = MB
+# Where descriptors have paths, a spool needs no name, so even a crash leaves nothing behind.
+_NAMELESS = hasattr(os, "memfd_create") and os.path.isdir("/proc/self/fd")
+
+
+class Spool:
+    """A temporary file, in memory while it is small. Its name never comes from the input."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._location = ""
+        self._file: IO[bytes] | None = None
+
+    def fill(self, read: Callable[[int], bytes], limit: int) -> bool:
+        """Copy up to `limit` bytes, and say whether that was all. An error keeps what was read."""
+        try:
+            while piece := read(min(_PIECE, limit - self.size + 1)):
+                file = self._file or self._open(small=len(piece) < _PIECE)
+                room = limit - self.size
+                self.size += file.write(piece[:room])
+                if len(piece) > room:
+                    return False
+                report_progress()
+            return True
+        finally:
+            if self._file:
+                self._file.flush()
+
+    def make_location(self) -> str:
+        """Return the path of the bytes, even if there are none."""
+        if self._file is None:
+            self._open(small=True)
+        return self._location
+
+    def _open(self, small: bool) -> IO[bytes]:
+        if _NAMELESS and small:
+            self._file = open(os.memfd_create("extract"), "wb")  # noqa: SIM115
+        else:
+            from tempfile import NamedTemporaryFile, TemporaryFile
+
+            self._file = TemporaryFile() if _NAMELESS else NamedTemporaryFile()  # noqa: SIM115
+        descriptor = f"/proc/{os.getpid()}/fd/{self._file.fileno()}"
+        self._location = descriptor if _NAMELESS else self._file.name
+        return self._file
+
+    def close(self) -> None:
+        if self._file:
+            try:
+                self._file.close()
+            except OSError:
+                pass  # the disk is full, which `fill` has already said
+
+    def __enter__(self) -> Spool:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()

@@ -1,0 +1,114 @@
+"""Finds the plugins that are built in, installed, or in the user's folders."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from extract import places
+from extract.model.errors import ConfigError, cause_of
+from extract.registry.claims import check_claims, declare_types, read_claims
+from extract.registry.plugin import ROLES, Plugin
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+
+class Catalog:
+    """Every plugin that can be used, by role and name. `problems` tells of those that cannot."""
+
+    def __init__(self) -> None:
+        self.plugins: dict[str, dict[str, Plugin]] = {role: {} for role in ROLES}
+        self.problems: list[str] = []
+        for folder in places.added_folders("plugins", "EXTRACT_PLUGIN_PATH"):
+            self._add_folder(folder)
+        for name, module in _entry_points():
+            self._add_entry_point(name, module)
+        self._add_folder(places.bundled_folder("plugins"), built_in=True)
+
+    def add_file(self, path: str) -> Plugin:
+        """Add a plugin that the user named by its path, in place of any with the same name."""
+        role, name = _role_and_name(os.path.basename(path).removesuffix(".py"))
+        plugin = Plugin(role or "extractor", name, os.path.abspath(path))
+        try:
+            _describe(plugin)
+        except (ConfigError, OSError) as error:
+            raise ConfigError(f"{path}: {cause_of(error)}") from error
+        self.plugins[plugin.role][name] = plugin
+        return plugin
+
+    def _add_folder(self, folder: str, built_in: bool = False) -> None:
+        try:
+            entries = sorted(os.listdir(folder))
+        except FileNotFoundError:
+            return
+        except OSError as error:
+            self.problems.append(f"{folder}: {cause_of(error)}")
+            return
+        prefix = os.path.join(os.path.abspath(folder), "")
+        for entry in entries:
+            role, name = _role_and_name(entry[:-3])
+            if role and entry.endswith(".py"):
+                self._add(Plugin(role, name, prefix + entry, built_in=built_in))
+
+    def _add_entry_point(self, entry_name: str, module: str) -> None:
+        from importlib.util import find_spec
+
+        role, name = _role_and_name(entry_name)
+        role = role or _role_and_name(module.rpartition(".")[2])[0] or "extractor"
+        try:
+            spec = find_spec(module)  # this runs the packages above the module
+        except Exception as error:  # noqa: BLE001 - a stranger's package can raise anything
+            self.problems.append(f"entry point {entry_name}: {module}: {cause_of(error)}")
+            return
+        if spec and spec.origin:
+            self._add(Plugin(role, name, spec.origin, import_name=module))
+        else:
+            self.problems.append(f"entry point {entry_name}: there is no module {module}")
+
+    def _add(self, plugin: Plugin) -> None:
+        if plugin.name in self.plugins[plugin.role]:
+            return
+        try:
+            _describe(plugin)
+        except (ConfigError, OSError) as error:
+            self.problems.append(f"{plugin.path}: {cause_of(error)}")
+        else:
+            self.plugins[plugin.role][plugin.name] = plugin
+
+
+def _describe(plugin: Plugin) -> None:
+    if plugin.role == "extractor":
+        plugin.claims = read_claims(plugin.path)
+        if not plugin.built_in:  # the tests check ours, so that start-up need not
+            check_claims(plugin.claims)
+        if "types" in plugin.claims:
+            declare_types(plugin.claims)
+
+
+def _role_and_name(stem: str) -> tuple[str, str]:
+    role, _, name = stem.partition("_")
+    return (role, name) if role in ROLES and name else ("", stem)
+
+
+def _entry_points() -> Iterator[tuple[str, str]]:
+    """Yield the `extract.plugins` group. importlib.metadata alone would triple start-up time."""
+    # Python puts the script's folder or the current one first, and plugins never come from there.
+    for folder in sys.path[0 if sys.flags.safe_path else 1 :]:
+        try:
+            entries = os.listdir(folder)
+        except OSError:
+            continue
+        for entry in entries:
+            if not entry.endswith((".dist-info", ".egg-info")):
+                continue
+            try:
+                with open(f"{folder}/{entry}/entry_points.txt", "rb", buffering=0) as file:
+                    section = file.read().partition(b"[extract.plugins]")[2]
+            except OSError:
+                continue
+            for line in section.partition(b"\n[")[0].decode(errors="replace").splitlines():
+                name, equals, target = line.partition("=")
+                if equals:
+                    yield name.strip(), target.partition(":")[0].partition("[")[0].strip()

@@ -1,0 +1,90 @@
+"""One plugin file, which is run only when something needs it."""
+
+from __future__ import annotations
+
+import sys
+
+from extract.model.errors import cause_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import ModuleType
+    from typing import Any
+
+    from extract.model.keyword import Options
+
+ROLES = ("extractor", "filter", "hook")
+_modules: dict[str, ModuleType] = {}
+
+
+class Plugin:
+    """An extractor, a filter or a hook. `import_name` is set if it belongs to a package."""
+
+    def __init__(
+        self, role: str, name: str, path: str, *, built_in: bool = False, import_name: str = ""
+    ) -> None:
+        self.role = role
+        self.name = name
+        self.path = path
+        self.built_in = built_in
+        self.import_name = import_name
+        self.claims: dict[str, Any] = {}
+        self.options: Options = {}
+        self.runs_last = False
+        self._functions: dict[str, Callable[..., Any] | None] = {}
+
+    @property
+    def module(self) -> ModuleType:
+        if self.path not in _modules:
+            _modules[self.path] = self._load()
+        return _modules[self.path]
+
+    def _load(self) -> ModuleType:
+        if self.import_name:
+            __import__(self.import_name)
+            return sys.modules[self.import_name]
+        from importlib.machinery import SourceFileLoader
+
+        name = f"{self.role}_{self.name}"
+        module = type(sys)(name)
+        module.__file__ = self.path
+        sys.modules[name] = module  # dataclasses look their module up there
+        SourceFileLoader(name, self.path).exec_module(module)
+        return module
+
+    def function(self, name: str) -> Callable[..., Any] | None:
+        """Return one of the plugin's functions, with its options bound, if it has that one."""
+        if name not in self._functions:
+            self._functions[name] = self._bind(getattr(self.module, name, None))
+        return self._functions[name]
+
+    def _bind(self, function: Any) -> Callable[..., Any] | None:
+        if not callable(function):
+            return None
+        inner = function
+        while hasattr(inner, "__wrapped__"):
+            inner = inner.__wrapped__
+        code = getattr(inner, "__code__", None)
+        if code and "options" in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]:
+            return lambda *arguments: function(*arguments, options=self.options)
+        return function  # type: ignore[no-any-return]
+
+    def describe_failure(self, error: BaseException) -> str:
+        """Say what went wrong in the plugin, and on which of its lines."""
+        line = None
+        cause = cause_of(error)
+        if isinstance(error, SyntaxError) and error.filename == self.path:
+            line, cause = error.lineno, error.msg
+        frame = error.__traceback__
+        while frame:
+            if frame.tb_frame.f_code.co_filename == self.path:
+                line = frame.tb_lineno
+            frame = frame.tb_next
+        kind = type(error).__name__
+        what = kind if cause == kind else f"{kind}: {cause}"
+        where = f"{self.path}, line {line}" if line else self.path
+        return f"{self.role} {self.name} failed: {what} ({where})"
+
+    def __repr__(self) -> str:
+        return f"<{self.role} {self.name}>"

@@ -1,0 +1,125 @@
+"""Tools for testing a format plugin. The built-in plugins pass the same contract."""
+
+from __future__ import annotations
+
+import os
+import random
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+
+from extract import limits
+from extract.model.job import Job, Request
+from extract.model.keyword import Options, Value
+from extract.model.record import Record
+from extract.model.vocabulary import KEYWORD_TYPES
+from extract.reading.events import assemble
+from extract.reading.guard import Guard, PluginFailure
+from extract.reading.reader import Reader
+from extract.reading.spool import Spool
+from extract.registry.claims import check_claims
+from extract.registry.discovery import Catalog
+from extract.registry.plugin import Plugin
+from extract.registry.selection import Selection
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+_FOREIGN = (
+    b"\0",
+    bytes(5000),
+    b"\xff" * 5000,
+    b"Just a line of words.\n",
+    random.Random(0).randbytes(5000),
+)
+
+
+class _StrictGuard(Guard):
+    """Lets a plugin's own fault fail the test, where the pipeline would report it and go on."""
+
+    def call(self, plugin: Plugin | None, function: Callable[..., Any], *arguments: object) -> Any:
+        try:
+            return super().call(plugin, function, *arguments)
+        except PluginFailure as failure:
+            raise AssertionError(str(failure)) from failure.__cause__
+
+
+def read(content: bytes, name: str = "file", *, plugins: str = "", **wanted: bool) -> list[Record]:
+    """Read bytes as a file of that name, in this process, and return its whole records.
+
+    `plugins` adds to the defaults, as `-l` does. `wanted` turns on `text`, `children`, `hidden`
+    or `preview`. Any exception from a plugin other than the interface's own fails the test.
+    """
+    selection = Selection(Catalog())
+    selection.apply(plugins)
+    return read_with(Reader(selection.extractors(), Request(**wanted)), content, name)
+
+
+def read_with(reader: Reader, content: bytes, name: str) -> list[Record]:
+    """Like `read`, with a reader that is built once for many files."""
+    reader.guard = _StrictGuard()
+    records = []
+    with Spool() as spool:
+        spool.fill(BytesIO(content).read, limits.CHILD_BYTES)
+        for record in assemble(reader.events(Job(name, spool.make_location()))):
+            assert record is not None
+            record.collect()
+            records.append(record)
+    return records
+
+
+def facts(content: bytes, name: str = "file", **how: Any) -> dict[str, list[Value]]:
+    """Return the distinct values of each type for a file that must read without an error."""
+    record = read(content, name, **how)[0]
+    assert not record.errors, record.errors
+    return {k.type: list(dict.fromkeys(record.values(k.type))) for k in record.keywords}
+
+
+def damaged_copies(sample: bytes, count: int = 60) -> Iterator[bytes]:
+    """Yield the sample cut short and with bytes changed, the same way on every run."""
+    chance = random.Random(len(sample))
+    for length in (1, 2, 3, 4, 5, 8, 9, 12, 16, 20, 24, 32, 48, 64, 128, 256, 512):
+        yield sample[:length]
+    for _ in range(count // 2):
+        yield sample[: chance.randrange(len(sample))]
+        changed = bytearray(sample)
+        for _ in range(chance.choice((1, 4, 16))):
+            at = chance.randrange(min(len(sample), chance.choice((64, 1024, len(sample)))))
+            changed[chance.choice((at, ~at))] = chance.choice((0, 255, chance.randrange(256)))
+        yield bytes(changed)
+
+
+def check_plugin(
+    path: str | os.PathLike[str], samples: Iterable[bytes], options: Options | None = None
+) -> None:
+    """Assert that the extractor in the file `path` keeps the contract.
+
+    It must find something in each sample without an error, use only declared types, and leave
+    foreign files alone. On empty, truncated and corrupted files, none of its functions may raise
+    anything but the interface's own exceptions.
+    """
+    plugin = Catalog().add_file(os.fspath(path))
+    plugin.options = options or {}
+    check_claims(plugin.claims)
+    name = "sample" + next(iter(plugin.claims.get("extensions", ())), "")
+    everything = Request(text=True, children=True, hidden=True, preview=True)
+    # With no claims it is offered every file, so its own checks are what is tested.
+    claims = plugin.claims
+    plugin.claims = {"previews": claims.get("previews", [])}
+    reader = Reader([plugin], everything)
+    samples = list(samples)
+    assert samples, "give at least one sample"
+    for sample in samples:
+        record = read_with(reader, sample, name)[0]
+        assert not record.errors, f"a sample has errors: {record.errors}"
+        assert record.keywords, "nothing was found in a sample"
+        undeclared = {keyword.type for keyword in record.keywords} - KEYWORD_TYPES.keys()
+        assert not undeclared, f"declare these in CLAIMS['types']: {sorted(undeclared)}"
+        for copy in damaged_copies(sample):
+            read_with(reader, copy, name)
+    for foreign in (b"", *_FOREIGN):
+        record = read_with(reader, foreign, "foreign")[0]
+        if not claims.get("fallback"):
+            assert record.mimetype is None, f"it took {foreign[:20]!r} for {record.mimetype}"
+            assert not record.errors, f"a foreign file is not a damaged one: {record.errors}"

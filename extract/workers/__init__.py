@@ -1,0 +1,1 @@
+"""Where files are read: in this process, in forked workers, or on a cluster."""
