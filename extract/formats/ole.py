@@ -1,23 +1,237 @@
-"""OLE2 compound files, opened once for identification and for every plugin."""
+"""OLE2 compound files [MS-CFB], opened once for identification and for every plugin.
+
+olefile reads the header, the allocation table and the directory entries. Streams are read here,
+on demand, because olefile copies a whole stream into memory to open it.
+"""
 
 from __future__ import annotations
 
+from array import array
+from bisect import bisect_right
+
 import olefile
 
+from extract import limits
 from extract.formats.damage import parsing
 from extract.formats.streams import once_per_file, open_stream
-from extract.model.mapped import Data
+from extract.model.errors import ParseError
 
-_stream_of = once_per_file(open_stream)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from extract.model.mapped import Data
+
+SIGNATURE = olefile.MAGIC
+ENTRY_SIZE = 128
+_SECTOR_SHIFTS = (b"\x09\0\x06\0", b"\x0c\0\x06\0")  # of sectors, then of mini sectors
+_FREE = b"\xff"
+
+
+class Stream:
+    """The bytes of one stream. Slice it like `bytes`; a slice that is missing is a ParseError."""
+
+    def __init__(
+        self,
+        source: Data | Stream,
+        table: Sequence[int],
+        sector_size: int,
+        first_sector: int,
+        size: int,
+    ) -> None:
+        self._source = source
+        self._table = table
+        self._sector_size = sector_size
+        self._size = size
+        # The file's header takes the place of one sector; the mini stream has no header.
+        self._origin = 0 if isinstance(source, Stream) else sector_size
+        self._next_sector = first_sector
+        # Runs of adjacent sectors: where each starts in the stream, and where in the source.
+        self._starts = [0]
+        self._places: list[int] = []
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, span: slice) -> bytes:
+        start, end, _ = span.indices(self._size)
+        if end - start > limits.BLOCK_BYTES:
+            limit = limits.BLOCK_BYTES // limits.MB
+            raise ParseError(f"a block in an OLE2 stream is over {limit} MB, which is the limit")
+        if start >= end:
+            return b""
+        starts = self._starts
+        if end > starts[-1]:
+            self._follow_chain(end)
+        run = bisect_right(starts, start) - 1
+        pieces = []
+        while start < end:
+            place = self._places[run] + start - starts[run]
+            run += 1
+            length = min(end, starts[run]) - start
+            pieces.append(self._source[place : place + length])
+            if len(pieces[-1]) < length:
+                raise ParseError("the file ends inside an OLE2 stream")
+            start += length
+        return b"".join(pieces)
+
+    def _follow_chain(self, end: int) -> None:
+        table, size, starts = self._table, self._sector_size, self._starts
+        # A chain that is longer than its table runs in a circle.
+        if end > len(table) * size:
+            raise ParseError("an OLE2 stream is cut short or damaged")
+        try:
+            while starts[-1] < end:
+                first = sector = self._next_sector
+                last = first + (end - starts[-1] - 1) // size
+                while sector < last and table[sector] == sector + 1:
+                    sector += 1
+                self._next_sector = table[sector]
+                self._places.append(self._origin + first * size)
+                starts.append(starts[-1] + (sector - first + 1) * size)
+        except IndexError:
+            raise ParseError("an OLE2 stream is cut short or damaged") from None
+
+
+class _Container(olefile.OleFileIO):
+    """olefile, without the steps whose time grows with the square of the file's size."""
+
+    fat: array[int]
+    nb_sect: int
+    sector_size: int
+    first_mini_fat_sector: int
+
+    def __init__(self, data: Data) -> None:
+        self.data = data
+        self.cut_short = False
+        self.claimed = {0}  # directory entries that have their place in the tree
+        self._mini: tuple[Stream, array[int]] | None = None
+        with open_stream(data) as file:
+            super().__init__(file)
+
+    def _check_duplicate_stream(self, first_sect: int, minifat: bool = False) -> None:
+        pass
+
+    def getsect(self, sect: int) -> bytes:
+        # Some writers leave the end of the last sector off.
+        start = (sect + 1) * self.sector_size
+        return self.data[start : start + self.sector_size].ljust(self.sector_size, _FREE)
+
+    def loadfat_sect(self, sect: bytes | array[int]) -> None:
+        for sector in sect if isinstance(sect, array) else self.sect2array(sect):
+            if sector >= olefile.ENDOFCHAIN or len(self.fat) > self.nb_sect:
+                break
+            self.fat.extend(self.sect2array(self.getsect(sector)))
+        if len(self.fat) > self.nb_sect:
+            # A chain that runs on through the first missing sector.
+            self.cut_short = self.fat[self.nb_sect] == self.nb_sect + 1
+
+    def loaddirectory(self, sect: int) -> None:
+        self._directory = self._chain(sect, len(self.fat) * self.sector_size)
+        self.root_entry = self.entry(0)
+
+    def entry(self, number: int) -> olefile.olefile.OleDirectoryEntry:
+        raw = self._directory[number * ENTRY_SIZE : (number + 1) * ENTRY_SIZE]
+        if not raw:
+            raise ParseError("the OLE2 directory is cut short or damaged")
+        return olefile.olefile.OleDirectoryEntry(raw, number, self)
+
+    def _chain(self, first_sector: int, size: int) -> Stream:
+        return Stream(self.data, self.fat, self.sector_size, first_sector, size)
+
+    def stream(self, entry: olefile.olefile.OleDirectoryEntry) -> Stream:
+        if not entry.is_minifat:
+            return self._chain(entry.isectStart, entry.size)
+        if self._mini is None:
+            root = self.root_entry
+            table = self._chain(self.first_mini_fat_sector, -(-root.size // 64) * 4)
+            self._mini = self._chain(root.isectStart, root.size), self.sect2array(table[:])
+        return Stream(*self._mini, 64, entry.isectStart, entry.size)
+
+
+class Storage:
+    """A folder of streams and storages. Names are looked up without regard to case."""
+
+    def __init__(
+        self, container: _Container, entry: olefile.olefile.OleDirectoryEntry, depth: int = 0
+    ) -> None:
+        if depth > limits.NESTING:
+            raise ParseError(f"OLE2 storages are nested more than {limits.NESTING} levels deep")
+        self.name: str = entry.name
+        self.class_id: str = entry.clsid
+        self._container = container
+        self._depth = depth
+        self._entries = {}
+        self._storages: dict[str, Storage] = {}
+        # Many writers leave the tree of siblings as one long chain, too deep for recursion.
+        waiting = [entry.sid_child]
+        while waiting:
+            number = waiting.pop()
+            if number != olefile.NOSTREAM and number not in container.claimed:
+                container.claimed.add(number)
+                member = container.entry(number)
+                self._entries[member.name.lower()] = member
+                waiting += member.sid_left, member.sid_right
+
+    def __contains__(self, name: str) -> bool:
+        return name.lower() in self._entries
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether the file's allocation table goes on past its end."""
+        return self._container.cut_short
+
+    def names(self) -> list[str]:
+        return sorted(entry.name for entry in self._entries.values())
+
+    def stream(self, name: str) -> Stream | None:
+        entry = self._entries.get(name.lower())
+        if entry is None or entry.entry_type != olefile.STGTY_STREAM:
+            return None
+        return self._container.stream(entry)
+
+    def read(self, name: str) -> bytes:
+        """Return a whole stream, or nothing if there is none of that name."""
+        stream = self.stream(name)
+        return stream[:] if stream else b""
+
+    def storage(self, name: str) -> Storage | None:
+        name = name.lower()
+        entry = self._entries.get(name)
+        if entry is None or entry.entry_type != olefile.STGTY_STORAGE:
+            return None
+        if name not in self._storages:
+            self._storages[name] = Storage(self._container, entry, self._depth + 1)
+        return self._storages[name]
+
+    def storages(self, prefix: str = "") -> Iterator[Storage]:
+        prefix = prefix.lower()
+        for name in sorted(self._entries):
+            if name.startswith(prefix) and (storage := self.storage(name)):
+                yield storage
 
 
 @once_per_file
-def open_ole(data: Data) -> olefile.OleFileIO:
-    """Return the file's container, which the pipeline closes."""
+def open_ole(data: Data) -> Storage:
+    """Return the root storage of a file that starts with SIGNATURE."""
+    if len(data) < 512:
+        raise ParseError("the file ends inside its OLE2 header")
+    table_sectors = int.from_bytes(data[44:48], "little")
+    if data[30:34] not in _SECTOR_SHIFTS or table_sectors * 512 > len(data):
+        raise ParseError("the OLE2 header is damaged, or the file is cut short")
     with parsing("the OLE2 directory"):
-        return olefile.OleFileIO(_stream_of(data))
+        container = _Container(data)
+        return Storage(container, container.root_entry)
+
+
+def root_storage(data: Data) -> Storage | None:
+    """Return the root storage of any file, or None if it has none that can be read."""
+    try:
+        return open_ole(data) if data[:8] == SIGNATURE else None
+    except ParseError:
+        return None
 
 
 def member_names(data: Data) -> list[str]:
     """List the top-level names that `members` claims are matched against."""
-    return [entry.name for entry in open_ole(data).root.kids]
+    return open_ole(data).names()
