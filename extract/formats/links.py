@@ -1,0 +1,60 @@
+"""Tells a link to a file on someone's machine or share from a link that gives nothing away."""
+
+# A target that begins with a slash may be a path on a web site, unless it is under one of these.
+_LOCAL_ROOTS = (
+    *("/home/", "/Users/", "/root/", "/Volumes/", "/mnt/", "/run/media/", "/tmp/", "/var/"),
+    *("/private/", "/srv/", "/afs/", "/nfs/", "~/", "/Documents and Settings/", "Macintosh HD:"),
+)
+_FILE_SCHEMES = ("file:", "smb:", "afp:", "nfs:")
+_PROFILE_FOLDERS = ("/users/", "/home/", "/documents and settings/")
+
+
+def local_path(target: str) -> str | None:
+    """Return the path that a link names, as its owner would write it, or None if it names none.
+
+    Web addresses, bare file names and relative paths are not local paths, except for a relative
+    path that climbs out of its folder and into someone's home folder.
+    """
+    target = target.strip().strip('"')
+    if target.lower().startswith(_FILE_SCHEMES):
+        return _path_of_url(target)
+    slashed = target.replace("\\", "/")
+    if (
+        _has_drive(target)
+        or (target.startswith("\\") and "/" in slashed.strip("/"))
+        or target.startswith(_LOCAL_ROOTS)
+        or (slashed.startswith("../") and _enters_profile(slashed))
+    ):
+        return _unescaped(target)
+    return None
+
+
+def _has_drive(path: str) -> bool:
+    return path[1:3] in (":\\", ":/") and path[0].isascii() and path[0].isalpha()
+
+
+def _enters_profile(path: str) -> bool:
+    return f"/{_unescaped(path).lstrip('./').lower()}".startswith(_PROFILE_FOLDERS)
+
+
+def _path_of_url(url: str) -> str | None:
+    scheme, _, rest = _unescaped(url).partition(":")
+    if scheme.lower() != "file":
+        return f"{scheme}:{rest}"
+    if rest.lower().startswith("//localhost/"):
+        rest = rest[len("//localhost") :]
+    bare = rest.lstrip("/")
+    if _has_drive(bare) or bare.startswith("\\"):
+        return bare
+    if "/" not in bare and "\\" not in bare:
+        return None
+    # Two slashes lead to a host, and so do the four or five that Windows programs write.
+    return ("/" if len(rest) - len(bare) in (1, 3) else "//") + bare
+
+
+def _unescaped(text: str) -> str:
+    if "%" not in text:
+        return text
+    from urllib.parse import unquote
+
+    return unquote(text)

@@ -1,0 +1,1 @@
+"""Readers of the cells of each kind of workbook. `extract.formats.sheets` is their front."""
