@@ -1,0 +1,1 @@
+"""What web pages, e-books and SVG drawings share."""

@@ -1,0 +1,34 @@
+"""Decodes HTML and XML as a browser does: by byte-order mark, then declaration, then content."""
+
+from __future__ import annotations
+
+import codecs
+
+from w3lib.encoding import html_encoding
+
+from extract.formats.markup.root import marked_encoding
+from extract.formats.streams import windows
+from extract.limits import MB
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from extract.model.mapped import Data
+
+
+def _decoder(head: bytes) -> codecs.IncrementalDecoder:
+    # Browsers do not know UTF-32, and would take its mark for that of UTF-16.
+    return codecs.getincrementaldecoder(marked_encoding(head) or html_encoding(None, head))(
+        "replace"
+    )
+
+
+def decode_markup(source: bytes) -> str:
+    """Decode a document, or its start."""
+    return _decoder(source[:MB]).decode(source)
+
+
+def decoded_windows(data: Data, size: int = MB) -> Iterator[str]:
+    """Decode a file of any length, `size` bytes at a time."""
+    return map(_decoder(data[:MB]).decode, windows(data, size))

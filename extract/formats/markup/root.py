@@ -1,0 +1,80 @@
+"""Finds the element that a document opens with, which says what kind of markup it is."""
+
+from __future__ import annotations
+
+from extract.formats.streams import once_per_file
+from extract.limits import KB
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from extract.model.mapped import Data
+
+# Room for a licence in a comment and for a DTD, before the first element.
+_PROLOG_BYTES = 64 * KB
+_MARKS = (
+    (b"\xef\xbb\xbf", "utf-8-sig"),
+    (b"\xff\xfe\0\0", "utf-32"),
+    (b"\0\0\xfe\xff", "utf-32"),
+    (b"\xff\xfe", "utf-16"),
+    (b"\xfe\xff", "utf-16"),
+)
+
+
+def marked_encoding(head: bytes) -> str | None:
+    """Return the codec that a byte-order mark calls for. It drops the mark as it decodes."""
+    for mark, codec in _MARKS:
+        if head.startswith(mark):
+            return codec
+    return None
+
+
+def as_utf8(head: bytes) -> bytes:
+    """Return the start of a text without a byte-order mark, and with its ASCII as ASCII."""
+    codec = marked_encoding(head)
+    return head.decode(codec, "replace").encode() if codec else head
+
+
+class Root:
+    """A document's start, in lower case. `tag` is empty if anything but markup comes first."""
+
+    __slots__ = ("attributes", "doctype", "head", "is_xml", "tag")
+
+    def __init__(self, head: bytes) -> None:
+        self.head = head = head.lower()
+        self.doctype = self.tag = self.attributes = b""
+        self.is_xml = False
+        position = 0
+        while (start := head.find(b"<", position)) >= 0:
+            if head[position:start].strip() or head.startswith((b"<?php", b"<?="), start):
+                return
+            end = head.find(self._closer(start), start + 2)
+            end = head.find(b">", end) if end >= 0 else -1
+            words = head[start + 1 : end if end >= 0 else None].split(None, 1) or [b""]
+            if words[0] == b"?xml":
+                self.is_xml = True
+            elif words[0] == b"!doctype" and len(words) > 1:
+                self.doctype = words[1].split(None, 1)[0]
+            elif not words[0].startswith((b"!", b"?")):
+                self.tag, self.attributes = words[0].rstrip(b"/"), b"".join(words[1:])
+                return
+            if end < 0:
+                return
+            position = end + 1
+
+    def _closer(self, start: int) -> bytes:
+        if self.head.startswith(b"<!--", start):
+            return b"-->"
+        if self.head.startswith(b"<!doctype", start):
+            end = self.head.find(b">", start)
+            if self.head.find(b"[", start, end) >= 0:  # declarations of entities follow
+                return b"]>" if self.head.find(b"]>", start) >= 0 else b"]"
+        return b">"
+
+    @property
+    def local_name(self) -> bytes:
+        return self.tag.rpartition(b":")[2]
+
+
+@once_per_file
+def root_of(data: Data) -> Root:
+    return Root(as_utf8(data[:_PROLOG_BYTES]))
