@@ -1,0 +1,22 @@
+"""Rich Text Format, as version 1.9.1 of Microsoft's specification describes it."""
+
+from __future__ import annotations
+
+from extract.formats.rtf.walker import Walker
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from extract.formats.rtf.syntax import Source
+
+
+def rtf_paragraphs(source: Source) -> Iterator[str]:
+    """Yield the paragraphs that a reader of the document sees.
+
+    RTF that wraps HTML or plain text, as Outlook's does, needs nothing special: its tags sit in
+    groups that readers ignore, and the rest is the mail as it is displayed.
+    """
+    for item in Walker(source).document():
+        if isinstance(item, str):
+            yield item

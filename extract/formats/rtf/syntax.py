@@ -1,0 +1,79 @@
+"""RTF's groups and control words."""
+
+from __future__ import annotations
+
+import re
+
+from extract.formats.streams import passed
+from extract.limits import MB
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import TypeAlias
+
+    from extract.model.mapped import Data
+
+    Source: TypeAlias = bytes | Data
+
+# The numbers of TOKEN's groups, as `lastindex` gives them.
+WORD, NUMBERED_WORD, TEXT, OPEN, CLOSE, ESCAPED_BYTES, SYMBOL = range(1, 8)
+TOKEN = re.compile(
+    rb"\\([a-zA-Z]{1,32})(-?\d{1,12})? ?|([^\\{}\r\n\0]{1,65536})|(\{)|(\})"
+    rb"|((?:\\'[0-9a-fA-F]{2}){1,16384})|\\(.)",
+    re.DOTALL,
+)
+_STRUCTURE = re.compile(rb"\{|\}|\\(?:[\\{}]|bin(\d{1,12}) ?)")
+_GROUP_NAME = re.compile(rb"[\r\n]*(\\\*\s*)?\\([a-zA-Z]{1,32})")
+
+
+def group_name(source: Source, start: int) -> tuple[bytes, bool]:
+    """Return the first control word of the group whose content begins at `start`, and whether a
+    reader that does not know the word is to ignore the group."""
+    match = _GROUP_NAME.match(source, start)
+    return (match[2], bool(match[1])) if match else (b"", False)
+
+
+def group_end(source: Source, start: int, end: int) -> int:
+    """Return the offset of the brace that closes the group open at `start`, or else `end`."""
+    depth = 1
+    position = released = start
+    while match := _STRUCTURE.search(source, position, end):
+        position = match.end()
+        token = match[0]
+        if token == b"{":
+            depth += 1
+        elif token == b"}":
+            depth -= 1
+            if not depth:
+                return position - 1
+        elif match[1]:
+            position = min(end, position + int(match[1]))
+        if position - released > MB:
+            released = release(source, released, position)
+    return end
+
+
+def subgroups(source: Source, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Yield the span of the content of each group directly within a group's content."""
+    while match := _STRUCTURE.search(source, start, end):
+        start = match.end()
+        if match[0] == b"{":
+            closing = group_end(source, start, end)
+            yield start, closing
+            start = closing + 1
+        elif match[1]:
+            start = min(end, start + int(match[1]))
+
+
+def numbers(source: Source, start: int, end: int) -> dict[bytes, int]:
+    """Return the control words in a span that have a number; of a repeated word, the first."""
+    tokens = TOKEN.findall(source, start, end)
+    return {token[0]: int(token[1]) for token in reversed(tokens) if token[1]}
+
+
+def release(source: Source, start: int, end: int) -> int:
+    """Note that a scan has got from `start` to `end`, and return `end`."""
+    if not isinstance(source, bytes):
+        passed(source, start, end)
+    return end
