@@ -1,0 +1,1 @@
+"""Finds sentences of a human language in bytes of any format."""

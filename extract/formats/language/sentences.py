@@ -1,0 +1,76 @@
+"""Cuts a run of text into sentences, and keeps those that are in a wanted language."""
+
+import re
+from collections.abc import Iterator
+
+from extract.formats.language.edges import trimmed
+from extract.formats.language.scores import CLOSERS, JUNK, OPENERS, TokenScores
+
+# A sentence with this score stands alone. One with less needs such a neighbour in its run.
+CONVINCING = 16
+_PLAUSIBLE = 4
+# How many sentences away that neighbour may be.
+_NEIGHBOURHOOD = 8
+
+# A long line that stops in mid-sentence was wrapped. Word's paragraphs end in a lone CR.
+_WRAP = re.compile(r"\n(?<=[^\n]{40}\n)(?:(?<=[\w,]\n)|(?<=[\w,]\r\n))(?=[ \t]*[^\W\d_])")
+# Word keeps a field's code, such as HYPERLINK "...", between marks in the text.
+_FIELD_CODE = re.compile(r"\x13[ A-Z][^\x13-\x15]{0,500}[\x14\x15]")
+_BOUNDARY = re.compile(
+    rf"""[\x07\n-\r\x13\x14] | [.!?…]
+        (?<!\b[A-Z]\.) (?<!\b[0-9]\.) (?<!\b[0-9][0-9]\.) (?<!\b[DMS][rst]\.) (?<!\bMrs\.)
+        (?:[{CLOSERS}]|[ \xa0]»(?=\s))? (?=[ \t]+[{OPENERS}]?[^\W\d_a-zß-ÿ])""",
+    re.VERBOSE,
+)
+
+
+def split_sentences(run: str) -> list[list[str]]:
+    """Return the tokens of each sentence, heading or table cell."""
+    run = _FIELD_CODE.sub("", run).replace("\x15", "").replace("\x02", "")
+    run = _WRAP.sub("\0", run).replace("\r\0", " ").replace("\0", " ")
+    ends = [boundary.end() for boundary in _BOUNDARY.finditer(run)]
+    pieces = (run[start:end] for start, end in zip([0, *ends], [*ends, len(run)], strict=True))
+    return [tokens for piece in pieces if (tokens := piece.rstrip("\x07\x13\x14").split())]
+
+
+class Judge:
+    """Judges sentences for some languages. English gets into all files, so it is their rival."""
+
+    def __init__(self, languages: list[TokenScores], english: TokenScores) -> None:
+        self._languages = languages
+        self._rival = None if any(scores is english for scores in languages) else english
+
+    def sentences(self, run: str) -> Iterator[str]:
+        waiting: list[tuple[int, list[str]]] = []
+        last_convincing = -_NEIGHBOURHOOD - 1
+        for number, piece in enumerate(split_sentences(run)):
+            score, tokens = self.verdict(piece)
+            if score >= CONVINCING:
+                last_convincing = number
+                for earlier, weak in waiting:
+                    if number - earlier <= _NEIGHBOURHOOD:
+                        yield " ".join(weak)
+                waiting.clear()
+            if score < _PLAUSIBLE:
+                continue
+            if number - last_convincing <= _NEIGHBOURHOOD:
+                yield " ".join(tokens)
+            else:
+                waiting.append((number, tokens))
+
+    def verdict(self, tokens: list[str]) -> tuple[int, list[str]]:
+        """Return a sentence's best score, and its tokens without junk at the edges."""
+        best = JUNK, tokens
+        for scores in self._languages:
+            kept = trimmed(tokens, scores)
+            if (score := scores.total(kept)) > best[0]:
+                best = score, kept
+        score, kept = best
+        if score >= _PLAUSIBLE and self._rival is not None:
+            margin = score - self._rival.total(kept)
+            if margin <= 0:
+                score = _PLAUSIBLE if margin == 0 else JUNK
+        # One word is no sentence, however often a table repeats it.
+        if score >= CONVINCING and len(set(kept)) < 2:
+            score = _PLAUSIBLE
+        return score, kept

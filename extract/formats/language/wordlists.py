@@ -1,0 +1,40 @@
+"""Word lists, held as one sorted block of bytes so that loading one builds no large set."""
+
+import re
+from bisect import bisect_right
+from unicodedata import normalize
+
+# A word is known by its first letters, which covers most inflections and compounds.
+KEY_LETTERS = 8
+# Letters, with the combining accents and the Indic vowel signs that `\w` leaves out.
+LETTERS = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+")
+_BLOCK_BYTES = 1024
+
+
+def key_of(word: str) -> bytes:
+    return normalize("NFC", word.casefold())[:KEY_LETTERS].encode()
+
+
+def packed_keys(text: str) -> bytes:
+    """Return the keys of all words in a text, sorted, one to a line."""
+    keys = sorted(set(map(key_of, LETTERS.findall(text))))
+    return b"".join(key + b"\n" for key in keys)
+
+
+class WordList:
+    """Looks words up in the result of `packed_keys`."""
+
+    def __init__(self, packed: bytes) -> None:
+        self._lines = lines = b"\n" + packed
+        blocks = range(1, len(lines), _BLOCK_BYTES)
+        self._starts = [lines.rfind(b"\n", 0, offset) for offset in blocks]
+        self._first_keys = [lines[at + 1 : lines.find(b"\n", at + 1)] for at in self._starts]
+        self._starts.append(len(lines))
+
+    def knows(self, word: str) -> bool:
+        key = key_of(word)
+        block = bisect_right(self._first_keys, key)
+        if not block:
+            return False
+        start, end = self._starts[block - 1], self._starts[block] + 1
+        return self._lines.find(b"\n%b\n" % key, start, end) >= 0
