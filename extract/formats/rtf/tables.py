@@ -4,14 +4,9 @@ from __future__ import annotations
 
 import re
 
-from extract.formats.codepages import codec_of
+from extract.formats.codepages import code_page_of_charset, codec_of
 
-# The values of \fcharset. 1 means the document's own code page, and 2 a font of symbols.
-_CODE_PAGES = {0: 1252, 77: 10000, 78: 932, 79: 949, 80: 936, 81: 950, 84: 10004, 85: 10006}
-_CODE_PAGES |= {86: 10081, 88: 10029, 89: 10007, 128: 932, 129: 949, 130: 1361, 134: 936}
-_CODE_PAGES |= {136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255, 178: 1256, 179: 1256}
-_CODE_PAGES |= {180: 1256, 181: 1255, 186: 1257, 204: 1251, 222: 874, 238: 1250, 254: 437}
-_CODE_PAGES |= {255: 850}
+_ANSI, _DEFAULT, _SYMBOL = range(3)  # the values of \fcharset that name no script
 _PLATFORM_PAGES = {b"mac": 10000, b"pc": 437, b"pca": 850}
 _DECLARATION_BYTES = 1024
 
@@ -48,15 +43,15 @@ def font_codecs(table: bytes) -> dict[int, str]:
     pieces = re.split(rb"\\f(\d{1,9})", table)
     for number, entry in zip(pieces[1::2], pieces[2::2], strict=True):
         declared = re.search(rb"\\fcharset(\d{1,3})", entry)
-        charset = int(declared[1]) if declared else 1
-        if charset == 2 and b"Symbol" in entry:
+        charset = int(declared[1]) if declared else _DEFAULT
+        if charset == _SYMBOL and b"Symbol" in entry:
             codecs[int(number)] = SYMBOL_FONT
-        elif charset == 2 and b"dings" in entry:
+        elif charset == _SYMBOL and b"dings" in entry:
             codecs[int(number)] = PICTURE_FONT
         elif code_page := re.search(rb"\\cpg([1-9]\d{2,4})", entry):
             codecs[int(number)] = codec_of(int(code_page[1]))
-        elif charset in _CODE_PAGES:
-            codecs[int(number)] = codec_of(_CODE_PAGES[charset])
+        elif implied := 1252 if charset == _ANSI else code_page_of_charset(charset):
+            codecs[int(number)] = codec_of(implied)
     return codecs
 
 

@@ -1,0 +1,69 @@
+"""Reads values out of pypdf's objects. A value of the wrong class counts as absent."""
+
+from __future__ import annotations
+
+from codecs import BOM_UTF8
+
+from pypdf.generic import (
+    BooleanObject,
+    ByteStringObject,
+    IndirectObject,
+    NameObject,
+    TextStringObject,
+)
+
+from extract.formats.strings import decode_undeclared
+from extract.model.progress import report_progress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+
+def resolve(value: object, *keys: str) -> Any:
+    """Follow references, and then `keys` through nested dictionaries."""
+    value = value.get_object() if isinstance(value, IndirectObject) else value
+    if not keys:
+        return value
+    return resolve(dict.get(value, keys[0]), *keys[1:]) if isinstance(value, dict) else None
+
+
+def dictionary(value: object, *keys: str) -> dict[str, Any]:
+    value = resolve(value, *keys)
+    return value if isinstance(value, dict) else {}
+
+
+def array(value: object, *keys: str) -> list[Any]:
+    value = resolve(value, *keys)
+    return value if isinstance(value, list) else []
+
+
+def string(value: object, *keys: str) -> str:
+    """Return a string, name, number or truth value as text."""
+    value = resolve(value, *keys)
+    if isinstance(value, NameObject):
+        return value[1:]
+    if isinstance(value, ByteStringObject):  # it has bytes that PDFDocEncoding does not define
+        return decode_undeclared(value.removeprefix(BOM_UTF8))
+    if isinstance(value, TextStringObject) and value.startswith(BOM_UTF8.decode("latin-1")):
+        return value.original_bytes.decode("utf-8-sig", "replace")
+    if isinstance(value, BooleanObject):
+        return str(value.value).lower()
+    return str(value) if isinstance(value, (str, int, float)) else ""
+
+
+def tree_nodes(root: object, links: tuple[str, ...] = ("/Kids",)) -> Iterator[dict[str, Any]]:
+    """Yield each node of a tree once, in order, even if the tree loops. Each of `links` names
+    an entry that leads to a node, or to an array of them."""
+    # Holding on to the nodes keeps their identities from being reused.
+    seen: dict[int, object] = {}
+    waiting = [root]
+    while waiting:
+        node = dictionary(waiting.pop())
+        if node and id(node) not in seen:
+            seen[id(node)] = node
+            report_progress()
+            yield node
+            for link in reversed(links):
+                waiting += reversed(array(node, link) or [node.get(link)])

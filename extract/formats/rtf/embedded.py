@@ -1,0 +1,129 @@
+"""The pictures and OLE objects in an RTF document."""
+
+from __future__ import annotations
+
+import struct
+from io import BytesIO
+
+from extract import limits
+from extract.formats.damage import parsing
+from extract.formats.rtf import syntax
+from extract.formats.rtf.walker import Destination, Walker
+from extract.model.content import Child
+from extract.model.errors import ParseError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from extract.formats.rtf.syntax import Source
+
+# The largest picture or object that is unpacked.
+EMBEDDED_BYTES = 512 * limits.MB
+_EXTENSIONS = {b"pngblip": ".png", b"jpegblip": ".jpg", b"emfblip": ".emf", b"wmetafile": ".wmf"}
+_EXTENSIONS |= {b"macpict": ".pict", b"dibitmap": ".dib"}
+_NOT_HEX = bytes(set(range(256)) - set(b"0123456789abcdefABCDEF"))
+_LINKED = 1
+_HEADER_BYTES = 16 * limits.KB
+
+
+class OleObject:
+    """The header of an OLE 1.0 object ([MS-OLEDS] 2.2), which says where its content is."""
+
+    def __init__(self, source: Source, group: Destination) -> None:
+        head = BytesIO(_content(source, group, _HEADER_BYTES))
+        with parsing("an embedded object"):
+            self.is_link = struct.unpack("<4xI", head.read(8))[0] == _LINKED
+            self.program, topic, _ = (_counted_string(head) for _ in range(3))
+            self.name = ""
+            self.paths = [topic]
+            if self.is_link:
+                return
+            self.size = _number(head)
+            self.start = head.tell()
+            if self.program == "Package":
+                self._unwrap_package(head)
+
+    def _unwrap_package(self, head: BytesIO) -> None:
+        """A package wraps any file, with its name and the paths that it was copied from."""
+        label, origin, rest = head.read()[2:].split(b"\0", 2)
+        head.seek(4 - len(rest), 1)
+        self.paths = [origin.decode("cp1252", "replace")]
+        self.name = label.decode("cp1252", "replace")
+        self.is_link = rest[2:3] == bytes([_LINKED])
+        if not self.is_link:
+            self.paths.append(_counted_string(head))
+            self.size = _number(head)
+            self.start = head.tell()
+
+
+def embedded_files(source: Source) -> Iterator[Child]:
+    count = 0
+    walker = Walker(source)
+    for item in walker.document():
+        if not isinstance(item, Destination):
+            continue
+        group = _picture_of_shape(source, item) if item.name == b"sp" else item
+        if group.name == b"pict":
+            count += 1
+            yield _picture(source, group, count)
+        elif group.name == b"objdata" and (child := _object(source, group, count + 1)):
+            count += 1
+            yield child
+
+
+def _picture_of_shape(source: Source, shape_property: Destination) -> Destination:
+    for value in syntax.subgroups(source, shape_property.start, shape_property.end):
+        for start, end in syntax.subgroups(source, *value):
+            return Destination(syntax.group_name(source, start)[0], start, end)
+    return shape_property
+
+
+def _picture(source: Source, group: Destination, number: int) -> Child:
+    head = source[group.start : min(group.end, group.start + _HEADER_BYTES)]
+    extension = next((ending for word, ending in _EXTENSIONS.items() if b"\\" + word in head), "")
+    return Child(f"picture{number}{extension}", lambda: BytesIO(_whole_content(source, group)))
+
+
+def _object(source: Source, group: Destination, number: int) -> Child | None:
+    def unpack() -> BytesIO:
+        header = OleObject(source, group)
+        content = _whole_content(source, group)[header.start : header.start + header.size]
+        if len(content) < header.size:
+            raise ParseError("the embedded object is cut short")
+        return BytesIO(content)
+
+    try:
+        header = OleObject(source, group)
+    except ParseError:
+        return Child(f"object{number}", unpack)
+    return None if header.is_link else Child(header.name or f"object{number}", unpack)
+
+
+def _number(stream: BytesIO) -> int:
+    return int(struct.unpack("<I", stream.read(4))[0])
+
+
+def _counted_string(stream: BytesIO) -> str:
+    return stream.read(_number(stream)).partition(b"\0")[0].decode("cp1252", "replace")
+
+
+def _whole_content(source: Source, group: Destination) -> bytes:
+    if group.end - group.start > 2 * EMBEDDED_BYTES:
+        raise ParseError(f"it is larger than {EMBEDDED_BYTES // limits.MB} MB")
+    return _content(source, group, EMBEDDED_BYTES)
+
+
+def _content(source: Source, group: Destination, wanted: int) -> bytes:
+    """Return a group's data, which is hexadecimal or follows \\bin, or at least `wanted` bytes."""
+    digits = bytearray()
+    position = group.start
+    while len(digits) < 2 * wanted and (token := syntax.TOKEN.search(source, position, group.end)):
+        position = token.end()
+        if token.lastindex == syntax.TEXT:
+            digits += token[0].translate(None, _NOT_HEX)
+        elif token.lastindex == syntax.OPEN:
+            position = syntax.group_end(source, position, group.end)
+        elif token[1] == b"bin" and token[2]:
+            return source[position : min(group.end, position + min(wanted, abs(int(token[2]))))]
+    return bytes.fromhex(digits[: len(digits) & ~1].decode())

@@ -1,0 +1,63 @@
+"""What an RTF document holds that its pages do not show."""
+
+from __future__ import annotations
+
+import re
+
+from extract.formats.links import local_path
+from extract.formats.rtf.embedded import OleObject
+from extract.formats.rtf.syntax import subgroups
+from extract.formats.rtf.walker import Destination, Walker
+from extract.model.keyword import Keyword
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from extract.formats.rtf.syntax import Source
+
+_FIELD_ARGUMENT = re.compile(r'"([^"]*)"|([^\s\\]\S*|\\\\\S+)')
+_LINKING_FIELDS = ("HYPERLINK", "INCLUDE", "LINK", "IMPORT", "DDE", "RD ", "DATABASE")
+# Word begins every table of revision authors with this entry.
+_NOBODY = "Unknown"
+
+
+def hidden_keywords(source: Source) -> Iterator[Keyword]:
+    walker = Walker(source)
+    for item in walker.document():
+        if isinstance(item, Keyword):
+            yield item
+        elif isinstance(item, Destination):
+            yield from _group_keywords(walker, item)
+
+
+def _group_keywords(walker: Walker, group: Destination) -> Iterator[Keyword]:
+    if group.name == b"annotation":
+        yield Keyword("reviewer comment", walker.text_of(group.start, group.end))
+    elif group.name in (b"atnauthor", b"revtbl"):
+        for name in walker.text_of(group.start, group.end).split(";"):
+            yield Keyword("reviewer", None if name.strip() == _NOBODY else name)
+    else:
+        for target in _link_targets(walker, group):
+            yield Keyword("local path", local_path(target))
+
+
+def _link_targets(walker: Walker, group: Destination) -> list[str]:
+    if group.name == b"fldinst":
+        code = walker.text_of(group.start, group.end).strip()
+        if code.upper().startswith(_LINKING_FIELDS):
+            return [_unescaped(quoted or bare) for quoted, bare in _FIELD_ARGUMENT.findall(code)]
+    elif group.name == b"objdata":
+        return OleObject(walker.source, group).paths
+    elif group.name in (b"template", b"filetbl"):
+        spans = list(subgroups(walker.source, group.start, group.end))
+        return [walker.text_of(*span).rstrip(";") for span in spans or [(group.start, group.end)]]
+    elif group.name == b"sp" and walker.source.find(b"pibName", group.start, group.start + 40) > 0:
+        return [walker.text_of(group.start, group.end).strip().removeprefix("pibName")]
+    return []
+
+
+def _unescaped(argument: str) -> str:
+    """A field's argument doubles its backslashes, though not every writer knows it."""
+    is_doubled = "\\" not in argument.replace("\\\\", "")
+    return argument.replace("\\\\", "\\") if is_doubled else argument

@@ -1,0 +1,102 @@
+"""DjVu documents: pages, size, resolution, and metadata that is stored uncompressed."""
+
+from __future__ import annotations
+
+import struct
+
+from extract import Data, Keyword, ParseError
+from extract.formats.damage import parsing
+from extract.formats.strings import dimensions
+from extract.limits import MB
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CLAIMS = {"version": 1, "signatures": [(0, b"AT&TFORM")]}
+_CHUNK = struct.Struct(">4sI")
+_PAGE, _BOOK, _SHARED = b"DJVU", b"DJVM", b"DJVI"
+_QUOTED = rb'"((?:[^"\\]|\\.)*+)"'
+# Annotations use the keys of BibTeX in lower case, and those of PDF capitalised.
+_BIBTEX_TYPES = {
+    "year": "publication year",
+    "publisher": "publisher",
+    "booktitle": "book title",
+    "journal": "journal name",
+    "edition": "book edition",
+    "series": "publication series",
+    "note": "comment",
+    "annote": "comment",
+    "url": "URL",
+    "isbn": "ISBN",
+}
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    kind = data[12:16]
+    if data[:8] != b"AT&TFORM" or kind not in (_PAGE, _BOOK, _SHARED, b"THUM", b"BM44", b"PM44"):
+        return prev
+    found = [Keyword("mimetype", "image/vnd.djvu")]
+    end = 12 + int.from_bytes(data[8:12])
+    with parsing("the document", found):
+        forms = _components(data, end) if kind == _BOOK else [(kind, 16, end)]
+        pages = 0
+        for form, start, form_end in forms:
+            pages += form == _PAGE
+            if form == _SHARED or (form == _PAGE and pages == 1):
+                found += _form_keywords(data, start, form_end)
+    if end > len(data):
+        raise ParseError("the file is cut short", found)
+    return [*prev, *found, Keyword("page count", pages or None)]
+
+
+def _chunks(data: Data, start: int, end: int) -> Iterator[tuple[bytes, int, int]]:
+    end = min(end, len(data))
+    while start + _CHUNK.size <= end:
+        name, size = _CHUNK.unpack_from(data, start)
+        if not name.isalnum():
+            raise ValueError("a chunk has no name")
+        start += _CHUNK.size
+        yield name, start, min(start + size, end)
+        start += size + size % 2
+
+
+def _components(data: Data, end: int) -> Iterator[tuple[bytes, int, int]]:
+    """Yield the files that are bundled in a book. An index to separate files has none."""
+    for name, start, chunk_end in _chunks(data, 16, end):
+        if name == b"FORM":
+            yield data[start : start + 4], start + 4, chunk_end
+
+
+def _form_keywords(data: Data, start: int, end: int) -> list[Keyword]:
+    found = []
+    for name, at, chunk_end in _chunks(data, start, end):
+        content = data[at : min(chunk_end, at + MB)] if name in (b"INFO", b"ANTa") else b""
+        if name == b"INFO":
+            width, height, version = struct.unpack_from(">HHB", content)
+            resolution = int.from_bytes(content[6:8], "little")
+            found.append(Keyword("image dimensions", dimensions(width, height)))
+            found.append(Keyword("image resolution", dimensions(resolution, resolution)))
+            found.append(Keyword("format version", version))
+        elif name == b"ANTa":
+            found += _annotations(content)
+    return found
+
+
+def _annotations(source: bytes) -> list[Keyword]:
+    import re
+
+    from extract.formats.pdfinfo import info_keywords
+    from extract.formats.pdfmark import unescape
+    from extract.formats.xmp import xmp_keywords
+
+    found = []
+    pair = rb"\s*+\((\w++)\s*+" + _QUOTED + rb"\s*+\)"
+    if metadata := re.search(rb"\(metadata((?:" + pair + rb")*+)", source, re.DOTALL):
+        for key, quoted in re.findall(pair, metadata[1], re.DOTALL):
+            name, value = key.decode(), unescape(quoted).decode(errors="replace")
+            kind = _BIBTEX_TYPES.get(name.lower())
+            found += [Keyword(kind, value)] if kind else info_keywords({name: value})
+    if packet := re.search(rb"\(xmp\s*+" + _QUOTED, source, re.DOTALL):
+        found += xmp_keywords(unescape(packet[1]))
+    return found

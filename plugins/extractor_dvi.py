@@ -1,0 +1,86 @@
+"""TeX's DVI files: the comment, the page count, the fonts, and what hyperref records."""
+
+from __future__ import annotations
+
+import re
+import struct
+
+from extract import Data, Keyword, ParseError
+from extract.formats.damage import parsing
+from extract.formats.paper import paper_keywords
+from extract.formats.pdfinfo import info_keywords
+from extract.formats.pdfmark import docinfo_keywords, string_entries
+from extract.formats.strings import decode_undeclared
+from extract.limits import KB
+
+# The version is 2, or 5 to 7 from XeTeX; the numerator of TeX's unit follows.
+CLAIMS = {
+    "version": 1,
+    "signatures": [(0, b"\xf7\x02"), (0, b"\xf7\x05"), (0, b"\xf7\x06"), (0, b"\xf7\x07")],
+}
+_TEX_NUMERATOR = struct.pack(">I", 25_400_000)
+_PREAMBLE = struct.Struct(">10xIB")  # magnification in thousandths, length of the comment
+_POSTAMBLE = struct.Struct(">B26xH")  # its command, pages
+_NO_OPERATION, _FONT_DEFINITION, _POST, _POST_POST = 138, 243, 248, 249
+_PADDING = b"\xdf"
+# Packages write their specials on the first page, which is well within this many bytes.
+_FIRST_PAGE_BYTES = 256 * KB
+_POINTS = {b"pt": 72 / 72.27, b"bp": 1, b"in": 72, b"mm": 72 / 25.4, b"cm": 72 / 2.54}
+_LENGTH = rb"(\d{1,6}(?:\.\d*)?)(?:true)?(pt|bp|in|mm|cm)"
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if data[:1] != b"\xf7" or data[2:6] != _TEX_NUMERATOR:
+        return prev
+    found = [Keyword("mimetype", "application/x-dvi")]
+    with parsing("the preamble", found):
+        magnification, length = _PREAMBLE.unpack_from(data)
+    comment = decode_undeclared(data[_PREAMBLE.size : _PREAMBLE.size + length])
+    found.append(Keyword("comment", comment))
+    if magnification != 1000:
+        found.append(Keyword("magnification", magnification / 1000))
+    found += _specials(data[:_FIRST_PAGE_BYTES])
+    if stamp := re.search(r"TeX output (\d{4})\.(\d\d)\.(\d\d):(\d{4})", comment):
+        found.append(Keyword("creation date", "".join(stamp.groups())))
+    with parsing("the postamble", found):
+        found += _postamble(data)
+    return prev + found
+
+
+def _specials(head: bytes) -> list[Keyword]:
+    """Read the specials that are meant for dvips, and those for dvipdfm."""
+    found = docinfo_keywords(head)
+    for special in re.finditer(rb"pdf: ?docinfo", head):
+        # The command for a short special has one byte of length, and for a long one, four.
+        at = special.start()
+        width = 1 if head[at - 2] == 0xEF else 4
+        length = min(int.from_bytes(head[at - width : at]), 4 * KB)
+        found += info_keywords(string_entries(head[at : at + length]))
+    if paper := re.search(b"papersize=" + _LENGTH + b"," + _LENGTH, head):
+        found += paper_keywords(*(float(paper[at]) * _POINTS[paper[at + 1]] for at in (1, 3)))
+    return found
+
+
+def _postamble(data: Data) -> list[Keyword]:
+    # Some systems fill the last block with zeros.
+    tail = data[-KB:].rstrip(b"\0")
+    if not tail.endswith(_PADDING * 4):
+        raise ParseError("the file ends before its postamble")
+    command, start = struct.unpack(">BIx", tail.rstrip(_PADDING)[-6:])
+    marker, pages = _POSTAMBLE.unpack_from(data, start)
+    if (marker, command) != (_POST, _POST_POST):
+        raise ParseError("the postamble is not where the file says")
+    found = [Keyword("page count", pages)]
+    fonts = data[start + _POSTAMBLE.size : start + 256 * KB]
+    at = 0
+    while at < len(fonts):
+        if fonts[at] == _NO_OPERATION:
+            at += 1
+            continue
+        if not _FONT_DEFINITION <= fonts[at] < _FONT_DEFINITION + 4:
+            break
+        # After the font's number, checksum and two sizes come the lengths of its folder and name.
+        at += fonts[at] - _FONT_DEFINITION + 16
+        name_start, at = at + fonts[at - 2], at + fonts[at - 2] + fonts[at - 1]
+        found.append(Keyword("used fonts", decode_undeclared(fonts[name_start:at])))
+    return found

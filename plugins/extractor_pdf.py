@@ -1,0 +1,50 @@
+"""PDF documents: properties, text, attachments, comments and pictures of the pages."""
+
+from __future__ import annotations
+
+from extract import Child, Data, Keyword, Part, UnsupportedInput, mimetype_of
+from extract.formats.pdf.header import find_header
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CLAIMS = {
+    "version": 1,
+    "signatures": [(0, b"%PDF-")],
+    "markers": [b"%PDF-"],
+    "previews": ["text/html"],
+}
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    header = find_header(data)
+    if header is None or (header[0] and mimetype_of(prev)):
+        raise UnsupportedInput
+    from extract.formats.pdf.properties import read_properties
+
+    return prev + read_properties(data, header[1])
+
+
+def text(filename: str, data: Data) -> Iterator[str]:
+    from extract.formats.pdf.text import pdf_paragraphs
+
+    yield from pdf_paragraphs(data)
+
+
+def children(filename: str, data: Data) -> Iterator[Child]:
+    from extract.formats.pdf.attachments import attached_files
+
+    yield from attached_files(data)
+
+
+def hidden(filename: str, data: Data) -> Iterator[Keyword]:
+    from extract.formats.pdf.hidden import hidden_keywords
+
+    yield from hidden_keywords(data)
+
+
+def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
+    from extract.formats.pdf.preview import page_pictures
+
+    yield from page_pictures(data)

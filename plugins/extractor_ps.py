@@ -1,0 +1,150 @@
+"""PostScript and EPS: the comments of the Document Structuring Conventions, pdfmarks and XMP."""
+
+from __future__ import annotations
+
+import re
+import struct
+
+from extract import Data, Keyword, ParseError, mimetype_of
+from extract.formats.damage import parsing
+from extract.formats.paper import paper_keywords, paper_name
+from extract.formats.pdfmark import STRING, decode_string, docinfo_keywords, unescape
+from extract.formats.strings import dimensions, split_keywords
+from extract.limits import KB, MB
+
+CLAIMS = {
+    "version": 1,
+    "signatures": [(0, b"%!"), (0, b"\x04%!"), (0, b"\xc5\xd0\xd3\xc6")],
+    "markers": [b"%!PS"],
+}
+_DOS_SIGNATURE = b"\xc5\xd0\xd3\xc6"
+# What may come before the program: a byte order mark, blank lines, a printer's job control.
+_START = re.compile(
+    rb"(?:\xef\xbb\xbf|[\s\x04]|\x1b%-12345X|@PJL[^\r\n]*+)*+(%!(?:PS|\s))(?!-AdobeFont)"
+)
+_COMMENT = re.compile(rb"%%([A-Za-z]+):(.*)|% (Subject|From|Date): (.*)")
+_HEADER_BYTES = 64 * KB
+_TRAILER_BYTES = 64 * KB
+# XMP and pdfmarks follow the prolog, so they are looked for this far from the start.
+_SETUP_BYTES = 2 * MB
+_AT_END = "atend"
+_TYPES = {
+    "Title": "title",
+    "Author": "author name",
+    "For": "author name",
+    "From": "author name",
+    "Subject": "subject",
+    "Creator": "created by software",
+    "CreationDate": "creation date",
+    "Date": "unknown date",
+    "ModDate": "modification date",
+    "Copyright": "copyright",
+    "Routing": "instructions",
+    "Version": "revision number",
+    "LanguageLevel": "format version",
+    "PageOrder": "page order",
+    "Magnification": "magnification",
+}
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    found = [Keyword("mimetype", "application/postscript")]
+    start, end = 0, len(data)
+    if is_wrapped := data[:4] == _DOS_SIGNATURE:
+        with parsing("the EPS header", found):
+            start, length = struct.unpack_from("<II", data, 4)
+        end = start + length
+    opening = _START.match(data[start : start + 4 * KB])
+    if opening is None and is_wrapped:
+        raise ParseError("the EPS header does not lead to PostScript", found)
+    if opening is None or mimetype_of(prev):
+        return prev
+    start += opening.start(1)
+    # A placed picture brings comments and metadata of its own.
+    setup_end = min(end, start + _SETUP_BYTES)
+    placed = data.find(b"%%BeginDocument", start, setup_end)
+    setup = data[start : placed if placed >= 0 else setup_end]
+    comments = _header_comments(setup)
+    if deferred := [name for name, value in comments.items() if value == _AT_END]:
+        trailer = _trailer_comments(data[max(start, end - _TRAILER_BYTES) : end])
+        comments |= {name: trailer.get(name, "").removeprefix(_AT_END) for name in deferred}
+    found += _keywords(comments, is_encapsulated=b"EPSF" in setup[:40])
+    with parsing("the XMP metadata", found):
+        found += docinfo_keywords(setup) + _xmp(setup)
+    if end > len(data):
+        raise ParseError("the file is cut short", found)
+    return prev + found
+
+
+def _header_comments(program: bytes) -> dict[str, str]:
+    """Of a repeated comment, the first counts. Past the header, only a mail's headers do."""
+    header = program[:_HEADER_BYTES]
+    if boundary := re.search(rb"%%(?:EndComments|BeginProlog|BeginSetup|Page:)", header):
+        mail = _comments(header[boundary.start() : boundary.start() + KB], b"% ")
+        return dict(reversed(_comments(header[: boundary.start()], b"%") + mail))
+    return dict(reversed(_comments(header, b"%")))
+
+
+def _trailer_comments(tail: bytes) -> dict[str, str]:
+    own = tail.rpartition(b"%%EndDocument")[2].rpartition(b"%%Trailer")[2]
+    return dict(_comments(own, b"%%"))
+
+
+def _comments(source: bytes, prefix: bytes) -> list[tuple[str, str]]:
+    comments: list[tuple[bytes, list[bytes]]] = []
+    pieces: list[bytes] = []
+    for line in source.splitlines():
+        if line.startswith(b"%%+"):
+            pieces.append(line[3:])
+        elif line.startswith(prefix) and (match := _COMMENT.match(line)):
+            pieces = [match[2] or match[4] or b""]
+            comments.append((match[1] or match[3], pieces))
+        else:
+            pieces = []
+    return [(name.decode(), " ".join(map(_value, lines)).strip()) for name, lines in comments]
+
+
+def _value(line: bytes) -> str:
+    """A value is plain text, or strings in parentheses, or as CUPS writes it, in hexadecimal."""
+    line = line.strip()
+    if line.startswith(b"(") and not re.sub(STRING, b"", line).strip():
+        return " ".join(decode_string(unescape(body)) for body in re.findall(STRING, line))
+    if line.startswith(b"<") and re.fullmatch(rb"<(?:[0-9A-Fa-f]{2})+>", line):
+        line = bytes.fromhex(line[1:-1].decode())
+    return decode_string(line)
+
+
+def _keywords(comments: dict[str, str], is_encapsulated: bool) -> list[Keyword]:
+    found = [Keyword(kind, comments.get(name)) for name, kind in _TYPES.items()]
+    found += split_keywords(comments.get("Keywords"))
+    if pages := _numbers(comments.get("Pages", "")):
+        found.append(Keyword("page count", pages[0] if pages[0] > 0 else None))
+    orientation = comments.get("Orientation", "").lower()
+    found.append(Keyword("page orientation", orientation))
+    if len(media := _numbers(comments.get("DocumentMedia", "").partition(" ")[2])) >= 2:
+        found += paper_keywords(media[0], media[1])[: 1 if orientation else 2]
+    else:
+        names = comments.get("DocumentPaperSizes", "").split()
+        found += [Keyword("paper size", paper_name(name)) for name in names]
+    if is_encapsulated:
+        found.append(Keyword("format", "EPS"))
+        if len(box := _numbers(comments.get("BoundingBox", ""))) == 4:
+            size = (max(0, round(box[axis + 2] - box[axis])) for axis in (0, 1))
+            found.append(Keyword("image dimensions", dimensions(*size)))
+    fonts = (comments.get(name, "") for name in ("DocumentFonts", "DocumentNeededFonts"))
+    return found + [Keyword("used fonts", font) for font in " ".join(fonts).split()]
+
+
+def _numbers(text: str) -> list[float]:
+    return [float(word) for word in text.split() if re.fullmatch(r"-?\d{1,9}(\.\d*)?", word)]
+
+
+def _xmp(setup: bytes) -> list[Keyword]:
+    # Adobe's prolog mentions the packet's wrapper in its code, so its identifier is looked for.
+    start = setup.rfind(b"<?xpacket", 0, max(0, setup.find(b"W5M0MpCehiHzreSzNTczkc9d")))
+    end = setup.find(b"<?xpacket end", start)
+    if start < 0 or end < 0:
+        return []
+    from extract.formats.xmp import xmp_keywords
+
+    return xmp_keywords(setup[start:end])

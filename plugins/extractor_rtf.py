@@ -1,0 +1,40 @@
+"""Rich Text Format documents: properties, text, pictures, objects and tracked changes."""
+
+from __future__ import annotations
+
+from extract import Child, Data, Keyword, UnsupportedInput
+from extract.formats.rtf import rtf_paragraphs
+from extract.formats.rtf.properties import header_keywords
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CLAIMS = {"version": 1, "signatures": [(0, b"{\\rtf")], "markers": [b"{\\rtf1"]}
+
+
+def _is_rtf(data: Data) -> bool:
+    # Editors and web servers put a byte order mark or blank lines first.
+    return data[:1024].removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{\\rtf")
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if not _is_rtf(data):
+        raise UnsupportedInput
+    return [*prev, Keyword("mimetype", "application/rtf"), *header_keywords(data)]
+
+
+def text(filename: str, data: Data) -> Iterator[str]:
+    return rtf_paragraphs(data)
+
+
+def children(filename: str, data: Data) -> Iterator[Child]:
+    from extract.formats.rtf.embedded import embedded_files
+
+    return embedded_files(data)
+
+
+def hidden(filename: str, data: Data) -> Iterator[Keyword]:
+    from extract.formats.rtf.hidden import hidden_keywords
+
+    return hidden_keywords(data)
