@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Rebuild the bundled word lists and their licence files from Debian's packages.
 
-Run it on Debian, with `extract` importable, after `apt-get install hunspell-tools tesseract-ocr`.
+Run it on Debian, with `extract` importable, after
+`apt-get install hunspell-tools tesseract-ocr libvoikko-dev voikko-fi`.
 """
 
 import gzip
@@ -18,8 +19,8 @@ from extract.formats.strings import decode_undeclared
 FOLDER = Path(__file__).resolve().parent
 
 
-def run(*command: str | Path, folder: Path | None = None) -> bytes:
-    return subprocess.run(command, cwd=folder, check=True, capture_output=True).stdout
+def run(*command: str | Path, folder: Path | None = None, feed: bytes = b"") -> bytes:
+    return subprocess.run(command, cwd=folder, input=feed, check=True, capture_output=True).stdout
 
 
 def plain(path: Path) -> str:
@@ -27,8 +28,8 @@ def plain(path: Path) -> str:
 
 
 def hunspell(path: Path) -> str:
-    """Expand a UTF-8 Hunspell dictionary into all its inflected forms."""
-    texts = {suffix: path.with_suffix(suffix).read_text("utf-8") for suffix in (".dic", ".aff")}
+    """Expand a Hunspell dictionary into all its inflected forms."""
+    texts = {suffix: plain(path.with_suffix(suffix)) for suffix in (".dic", ".aff")}
     # unmunch takes each byte for a letter or a flag, so it gets a code page made for the purpose.
     wide = sorted(character for character in set("".join(texts.values())) if ord(character) > 127)
     narrow = {ord(character): 128 + number for number, character in enumerate(wide)}
@@ -50,6 +51,12 @@ def tesseract(path: Path) -> str:
     return "\n".join(word for word in words if word.isalpha() and (word.islower() or len(word) > 4))
 
 
+def finnish(path: Path) -> str:
+    """Keep the words of an OCR model that Voikko accepts, since many are German or English."""
+    verdicts = run("env", "LC_ALL=C.UTF-8", "voikkospell", feed=tesseract(path).encode()).decode()
+    return "\n".join(line[3:] for line in verdicts.splitlines() if line.startswith("C: "))
+
+
 # Each language's sources: the package, a file under its /usr/share, and how to read that.
 SOURCES: dict[str, list[tuple[str, str, Callable[[Path], str]]]] = {
     "da": [("wdanish", "dict/danish", plain)],
@@ -59,10 +66,11 @@ SOURCES: dict[str, list[tuple[str, str, Callable[[Path], str]]]] = {
         ("wbritish", "dict/british-english", plain),
     ],
     "es": [("wspanish", "dict/spanish", plain), ("hunspell-es", "hunspell/es_ES.dic", hunspell)],
-    "fi": [("tesseract-ocr-fin", "tesseract-ocr/5/tessdata/fin.traineddata", tesseract)],
+    "fi": [("tesseract-ocr-fin", "tesseract-ocr/5/tessdata/fin.traineddata", finnish)],
     "fr": [("wfrench", "dict/french", plain)],
     "ga": [
         ("wirish", "dict/irish", plain),
+        ("myspell-ga", "hunspell/ga_IE.dic", hunspell),
         ("tesseract-ocr-gle", "tesseract-ocr/5/tessdata/gle.traineddata", tesseract),
     ],
     "it": [("witalian", "dict/italian", plain), ("hunspell-it", "hunspell/it_IT.dic", hunspell)],
@@ -78,9 +86,18 @@ def unpack(package: str, scratch: Path) -> Path:
     if not root.exists():
         run("apt-get", "download", package, folder=scratch)
         run("dpkg-deb", "--extract", next(scratch.glob(f"{package}_*.deb")), root)
-        notice = root / "usr/share/doc" / package / "copyright"
-        shutil.copyfile(notice, FOLDER / "licences" / f"{package}.txt")
+        notice = plain(root / "usr/share/doc" / package / "copyright")
+        (FOLDER / "licences" / f"{package}.txt").write_text(own_notice(package, notice), "utf-8")
     return root / "usr/share"
+
+
+def own_notice(package: str, notice: str) -> str:
+    """LibreOffice's dictionaries share one long file; keep its head and this language's part."""
+    if not package.startswith("hunspell-"):
+        return notice
+    head, *paragraphs = notice.split("\n\n")
+    own = f"Files: dictionaries/{package.removeprefix('hunspell-')}"
+    return "\n\n".join([head, *(part for part in paragraphs if part.startswith(own))]) + "\n"
 
 
 def build(language: str, scratch: Path) -> None:

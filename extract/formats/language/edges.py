@@ -6,6 +6,8 @@ from extract.formats.language.scores import CLOSERS, JUNK, TokenScores
 
 _LONGEST_WORD = 40
 _FULL_STOP = re.compile(f"[.!?…][{CLOSERS}]?$")
+# A formula or the like that ends a sentence properly is part of it.
+_CODE_AT_END = re.compile(r"[\"-\-/->@-~]+[.!?]")
 
 
 def trimmed(tokens: list[str], scores: TokenScores) -> list[str]:
@@ -19,6 +21,8 @@ def trimmed(tokens: list[str], scores: TokenScores) -> list[str]:
     junk = [index for index, value in enumerate(values) if value == JUNK]
     before = max((index for index in junk if index < words[0]), default=-1)
     after = min((index for index in junk if index > words[-1]), default=len(tokens))
+    if after == len(tokens) - 1 and _CODE_AT_END.fullmatch(tokens[after]):
+        after += 1
     kept = tokens[before + 1 : after]
     if before >= 0:
         kept[:0] = _first_word(tokens[before], scores)

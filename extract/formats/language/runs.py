@@ -4,11 +4,13 @@ Text has spaces between words and binary data seldom has, so the search goes fro
 and only a space next to a likely word is widened into a run.
 """
 
+import errno
+import os
 import re
 from collections.abc import Iterator
 
 from extract import Data
-from extract.formats.streams import passed
+from extract.formats.streams import open_stream, passed
 from extract.limits import KB, MB
 
 _WINDOW_BYTES = MB
@@ -33,7 +35,7 @@ _BIG_RUN = re.compile(b"(?:%b)*+" % b"|".join(high + low for low, high in _UNITS
 _SMALL = rb"(?:[a-z\xdf-\xff]|[\xc3-\xdb][\x80-\xbf]|[\xe0\xe1][\x80-\xbf]{2})"
 _WIDE_LETTER = rb"(?:[A-Za-z\xc0-\xff]\x00|[\x00-\xff][\x01-\x06\x09-\x0d\x10\x1e])"
 _SEED = re.compile(
-    rb"""[ ](?:
+    rb"""[ ] (?![ ]{2}) (?:
         (?<=[ -~\x80-\xff]{3}) (?:[A-Z\xc0-\xde]?%(small)b{3} | [A-Z]{4})
       | (?<=[a-z]{4}[ ])
       | (?P<wide>\x00%(wide)b{3} | (?<=[a-z]\x00[a-z]\x00[a-z]\x00[ ])
@@ -47,13 +49,14 @@ _SEED = re.compile(
 _ESCAPED = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 # Windows-1252 can pass for UTF-8: `ß“` for an N'Ko letter, and `é »` for a Chinese one.
 _MISREAD = re.compile("[\u07c0-\u07ff\u9800-\u983f](?<=[A-Za-zà-ÿ\udce0-\udcff].)")
-_PLAIN_CHARACTERS = re.compile("[a-z .]")
+# What a misreading loses. It splits `œ` into a capital, which then follows a small letter.
+_PLAIN_CHARACTERS = re.compile("[a-z .]|(?<![a-z])[A-Z]")
 
 
 def text_runs(data: Data) -> Iterator[list[str]]:
     """Yield the runs of each window of the file, decoded, in file order."""
     done = 0
-    for start in range(0, len(data), _WINDOW_BYTES):
+    for start in _window_starts(data):
         end = min(start + _WINDOW_BYTES, len(data))
         runs = []
         # `find` crosses a stretch without spaces, such as zeros, many times faster than `search`.
@@ -69,6 +72,20 @@ def text_runs(data: Data) -> Iterator[list[str]]:
             yield runs
         # Runs reach back into the last window, and so bring some of its pages in again.
         passed(data, max(0, start - _WINDOW_BYTES), end)
+
+
+def _window_starts(data: Data) -> Iterator[int]:
+    """Step through the file, and over the holes of a sparse one, such as a disk image."""
+    with open_stream(data) as file:
+        start = 0
+        while start < len(data):
+            yield start
+            start += _WINDOW_BYTES
+            try:
+                start = os.lseek(file.fileno(), start, os.SEEK_DATA)
+            except OSError as error:
+                if error.errno == errno.ENXIO:  # only a hole is left; other errors mean "unknown"
+                    return
 
 
 def _narrow_run(data: Data, space: int, done: int) -> tuple[str, int]:
@@ -103,7 +120,8 @@ def _run_end(run: re.Pattern[bytes], data: Data, start: int, codec: str) -> int:
     if end == start + _REACH_AHEAD:
         for mark in (".\n", ".\r", "\n\n", "\n\r", ". ", "\n", "\r", " "):
             ending = mark.encode(codec)
-            if (at := data.rfind(ending, start + _REACH_AHEAD // 2, end)) >= 0:
+            # What is left over must be long enough to be found and judged by itself.
+            if (at := data.rfind(ending, start + _REACH_AHEAD // 2, end - _REACH_BACK)) >= 0:
                 end = at + len(ending)
                 return end - (end - start) % len(" ".encode(codec))
     return end
