@@ -58,3 +58,23 @@ def _unescaped(text: str) -> str:
     from urllib.parse import unquote
 
     return unquote(text)
+
+
+def paths_in(text: str) -> list[str]:
+    """Find the local paths in a field code, a connection string or a picture's description."""
+    if "/" not in text and "\\" not in text and ":" not in text:
+        return []
+    if "\n" not in text and '"' not in text and (whole := local_path(text)):
+        return [whole]
+    import re
+
+    found = []
+    for index, piece in enumerate(text.split('"')):
+        if index % 2 and (path := local_path(piece)):
+            found.append(path)
+            continue
+        # A path runs to the end of its line or setting, a field's next switch, or a cell's name.
+        start = r"(?<![\w/\\])(?:[A-Za-z]:[\\/](?!/)|\\\\+(?=\w)|file:)"
+        for match in re.finditer(start + r"(?:(?! \\)(?!'#)[^;\n|])*", piece):
+            found += filter(None, [local_path(match[0])])
+    return found

@@ -216,6 +216,23 @@ def parse_nodes(chunks: Iterable[bytes], what: str, stop_at: Container[str] = ()
     return top.children[0] if top.children else top
 
 
+def parse_root(head: bytes) -> Node | None:
+    """Return the first element of something that may be XML, without its content."""
+    roots = []
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        roots.append(Node(LOCAL[tag], attributes))
+        raise _Enough
+
+    expat = _Expat()
+    expat.parser.StartElementHandler = start
+    try:
+        next(expat.feed([head], "the XML"))
+    except (_Enough, ParseError):
+        pass
+    return roots[0] if roots else None
+
+
 def stream_elements(
     chunks: Iterable[bytes], what: str, containers: Container[str] = ()
 ) -> Iterator[Element]:

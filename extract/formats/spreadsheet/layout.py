@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from extract.formats.table_rows import join_cells
 from extract.model.content import Hot, Part
 
 TYPE_CHECKING = False
@@ -20,14 +21,6 @@ def as_paragraphs(sheets: Sheets) -> Iterator[str]:
     for name, rows in sheets:
         yield Hot(name)
         yield from map(join_cells, rows)
-
-
-def join_cells(cells: list[str]) -> str:
-    """Make a table's row one line, in which only the borders between cells are tabs."""
-    row = "\t".join(cells)
-    if "\n" in row or "\r" in row or row.count("\t") >= len(cells):
-        return "\t".join([" ".join(cell.split()) for cell in cells])
-    return row
 
 
 def as_tables(sheets: Sheets) -> Part:

@@ -45,7 +45,10 @@ def xls_sheets(data: Data) -> Sheets:
             with book, parsing("the workbook", (), CalamineError):
                 for index, name in enumerate(book.sheet_names):
                     sheet = book.get_sheet_by_index(index, load_merged_cells=False)
-                    yield name, _rows(sheet.iter_rows() if sheet.height else ())
+                    yield (
+                        name,
+                        _rows(sheet.iter_rows(), sheet.start[1]) if sheet.start else iter(()),
+                    )
             return
     yield from _through_xlrd(stream)
 
@@ -102,11 +105,11 @@ def _suits_calamine(stream: bytes) -> bool:
     return kind == _EOF and area <= len(stream) + _SPARE_CELLS
 
 
-def _rows(rows: Iterable[Iterable[object]]) -> Rows:
+def _rows(rows: Iterable[Iterable[object]], first_column: int = 0) -> Rows:
     for values in rows:
         cells: list[str] = []
         following = 0
-        for column, value in enumerate(values):
+        for column, value in enumerate(values, first_column):
             if value != "":
                 add_cell(cells, column - following, spell(value))
                 following = column + 1

@@ -1,0 +1,142 @@
+"""Turns the elements of an OpenDocument body into paragraphs and rows."""
+
+from __future__ import annotations
+
+from extract.formats.opendocument.styles import Styles
+from extract.formats.paragraphs import ParagraphBuilder
+from extract.formats.spreadsheet.cells import WIDEST_GAP
+from extract.formats.table_rows import join_paragraphs
+from extract.formats.xml import LOCAL, attribute
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from xml.etree.ElementTree import Element
+
+# What may be as large as the document, and so is read a child at a time.
+CONTAINERS = frozenset(
+    {"body", "text", "spreadsheet", "presentation", "drawing", "page", "section", "list"}
+    | {"table", "table-rows", "table-row-group", "table-header-rows", "table-columns"}
+    | {"table-column-group", "table-header-columns", "master-styles"}
+)
+# A row that is not empty is repeated at most this often.
+MOST_REPEATS = 1000
+_MOST_SPACES = 100
+# Deleted text, fields that the page fills in, and whatever else is not for reading.
+_SKIPPED = frozenset(
+    {
+        "tracked-changes",
+        "note-citation",
+        "footnote-citation",
+        "endnote-citation",
+        "ruby-text",
+        "number",
+    }
+    | {"page-number", "page-count", "sheet-name", "script", "scripts", "binary-data", "forms"}
+    | {"hidden-paragraph", "event-listeners", "settings", "content-validations"}
+    | {"font-face-decls", "font-decls", "table-of-content-source", "enhanced-geometry"}
+)
+_FLOATING = frozenset(
+    {"frame", "text-box", "note", "footnote", "endnote", "annotation", "g", "custom-shape"}
+    | {"rect", "ellipse", "circle", "line", "polygon", "polyline", "path", "connector", "caption"}
+    | {"image", "object", "object-ole", "control", "measure", "regular-polygon"}
+)
+_CHARACTERS = {"tab": "\t", "tab-stop": "\t", "line-break": "\n"}
+_VALUES = ("string-value", "date-value", "boolean-value", "value")
+
+
+def repeats(element: Element, name: str) -> int:
+    count = attribute(element, name)
+    return max(int(count[:10]), 1) if count.isdecimal() else 1
+
+
+class Body:
+    def __init__(self) -> None:
+        self.styles = Styles()
+
+    def paragraphs(self, element: Element) -> list[str]:
+        found: list[str] = []
+        self._block(element, found, False)
+        return found
+
+    def line(self, element: Element) -> str:
+        """Return the text of one paragraph or span, without its notes and frames."""
+        line = ParagraphBuilder()
+        self._inline(element, line, False, [])
+        return line.finish()
+
+    def cells(self, row: Element) -> Iterator[tuple[int, int, list[str]]]:
+        """Yield the column, the repeats and the paragraphs of each cell that is not empty."""
+        column = 0
+        for cell in row:
+            count = repeats(cell, "number-columns-repeated")
+            if len(cell):
+                paragraphs = self.paragraphs(cell)
+            elif len(cell.attrib) > 1:
+                # Only generators leave out the text that shows a value.
+                paragraphs = [value for name in _VALUES if (value := attribute(cell, name))][:1]
+            else:
+                paragraphs = []
+            if paragraphs:
+                yield column, count, paragraphs
+            column += count
+
+    def row(self, row: Element) -> list[list[str]]:
+        cells: list[list[str]] = []
+        following = 0
+        for column, count, paragraphs in self.cells(row):
+            cells += [[]] * min(column - following, WIDEST_GAP)
+            cells += [paragraphs] * min(count, WIDEST_GAP)
+            following = column + count
+        return cells
+
+    def _block(self, element: Element, found: list[str], heading: bool) -> None:
+        name = LOCAL[element.tag]
+        if name == "p" or name == "h":
+            traits = self.styles.traits(element)
+            line = ParagraphBuilder()
+            floating: list[str] = []
+            self._inline(element, line, traits.get("bold", False), floating)
+            text = line.finish(heading or name == "h" or traits.get("heading", False))
+            if text and not text.isspace():
+                found.append(text)
+            found += floating
+        elif name == "table-row":
+            if cells := self.row(element):
+                count = min(repeats(element, "number-rows-repeated"), MOST_REPEATS)
+                found += [join_paragraphs(cells)] * count
+        elif name not in _SKIPPED:
+            if name in ("frame", "text-box") and attribute(element, "class") == "title":
+                heading = True
+            for child in element:
+                self._block(child, found, heading)
+
+    def _inline(
+        self, element: Element, line: ParagraphBuilder, bold: bool, floating: list[str]
+    ) -> None:
+        """Add a paragraph's or a span's text to `line`, and its notes and frames to `floating`."""
+        if element.text:
+            line.add(_collapsed(element.text), bold)
+        for child in element:
+            name = LOCAL[child.tag]
+            if name == "span":
+                self._inline(child, line, self.styles.traits(child).get("bold", bold), floating)
+            elif name == "s":
+                line.add(" " * min(repeats(child, "c"), _MOST_SPACES), bold)
+            elif name in _CHARACTERS:
+                line.add(_CHARACTERS[name], bold)
+            elif name in _FLOATING:
+                self._block(child, floating, False)
+            elif name not in _SKIPPED:
+                self._inline(child, line, bold, floating)
+            if child.tail:
+                line.add(_collapsed(child.tail), bold)
+
+
+def _collapsed(text: str) -> str:
+    """A line break in the markup, with the indentation around it, is one space."""
+    if "\n" not in text:
+        return text
+    first, *middle, last = text.split("\n")
+    lines = [line for each in middle if (line := each.strip(" \t"))]
+    return " ".join([first.rstrip(" \t"), *lines, last.lstrip(" \t")])

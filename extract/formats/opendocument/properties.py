@@ -1,0 +1,137 @@
+"""The properties of an OpenDocument file (OpenDocument 1.3 part 3, section 4)."""
+
+from __future__ import annotations
+
+from extract import limits
+from extract.formats.opendocument.document import CONTENT, META
+from extract.formats.strings import custom_property, split_keywords
+from extract.formats.xml import LOCAL, attribute, parse_root
+from extract.model.keyword import Keyword
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from extract.formats.opendocument.document import Document
+    from extract.formats.xml import Node
+
+THUMBNAIL = "Thumbnails/thumbnail.png"
+_TYPES = {
+    "title": "title",
+    "subject": "subject",
+    "description": "description",
+    "initial-creator": "author name",
+    "creator": "last saved by",
+    "creation-date": "creation date",
+    "date": "modification date",
+    "print-date": "last printed",
+    "printed-by": "contributor",
+    "contributor": "contributor",
+    "generator": "created by software",
+    "language": "language",
+    "editing-cycles": "editing cycles",
+    "publisher": "publisher",
+    "rights": "copyright",
+    "coverage": "coverage",
+    "identifier": "identifier",
+    "relation": "relation",
+    "source": "source",
+    "type": "resource type",
+}
+_COUNTS = {
+    "page-count": "page count",
+    "word-count": "word count",
+    "character-count": "character count",
+    "paragraph-count": "paragraph count",
+}
+_COUNTS_IF_ANY = {"table-count": "table count", "image-count": "image count"}
+# Word's own properties, which LibreOffice keeps as the user's when it converts a file.
+_ADOPTED = {"Company": "company", "Manager": "manager"}
+_SECONDS = {"D": 86_400, "H": 3600, "M": 60, "S": 1}
+# No index lists a spreadsheet's sheets, so this much of its content is searched for them.
+SHEET_SEARCH_BYTES = 4 * limits.MB
+_SHEET_START = b"<table:table "
+_LONGEST_TAG = 4 * limits.KB
+
+
+def property_readers(document: Document) -> list[Iterator[Keyword]]:
+    """Return one reader for each source, so that damage to one part spares the others."""
+    return [_meta(document), _structure(document), _sheet_names(document)]
+
+
+def _meta(document: Document) -> Iterator[Keyword]:
+    if META in document.encrypted_parts():
+        return
+    nodes = document.meta()
+    for node in nodes:
+        yield from _of_node(node)
+    # Converters such as Pandoc give the author as the only creator.
+    if not any(node.name == "initial-creator" and node.text.strip() for node in nodes):
+        yield from (Keyword("author name", node.text) for node in nodes if node.name == "creator")
+
+
+def _of_node(node: Node) -> Iterator[Keyword]:
+    if node.name in _TYPES:
+        yield Keyword(_TYPES[node.name], node.text)
+    elif node.name in ("keyword", "keywords"):
+        for listing in (node, *node.children):
+            yield from split_keywords(listing.text)
+    elif node.name == "user-defined":
+        name = attribute(node, "name")
+        adopted = _ADOPTED.get(name)
+        yield Keyword(adopted, node.text) if adopted else custom_property(name, node.text)
+    elif node.name == "template":
+        yield Keyword("template", attribute(node, "title") or attribute(node, "href"))
+    elif node.name == "editing-duration":
+        yield Keyword("total editing time", _seconds(node.text) or None)
+    elif node.name == "document-statistic":
+        for key, count in node.attrib.items():
+            if kind := _COUNTS.get(LOCAL[key]) or (count != "0" and _COUNTS_IF_ANY.get(LOCAL[key])):
+                yield Keyword(kind, count)
+
+
+def _seconds(duration: str) -> float:
+    """Read an ISO 8601 duration such as P1DT2H3M4.5S. Years and months are always zero."""
+    total, number = 0.0, ""
+    try:
+        for character in duration.strip():
+            if character.isalpha():
+                total += float(number or 0) * _SECONDS.get(character, 0)
+                number = ""
+            else:
+                number += character.replace(",", ".")
+    except ValueError:
+        return 0
+    return max(total, 0)
+
+
+def _structure(document: Document) -> Iterator[Keyword]:
+    if not document.parts:
+        return
+    encrypted = document.encrypted_parts()
+    yield Keyword("encrypted", bool(encrypted) or None)
+    for name in document.parts.names():
+        is_library_list = name.endswith(("script-lc.xml", "script-lb.xml"))
+        if name.startswith(("Basic/", "Scripts/")) and not is_library_list:
+            yield Keyword("has macros", True)
+        elif name.startswith("META-INF/") and name.endswith("documentsignatures.xml"):
+            yield Keyword("security", "digitally signed")
+    if THUMBNAIL not in encrypted:
+        yield Keyword("thumbnail", document.parts.read(THUMBNAIL))
+
+
+def _sheet_names(document: Document) -> Iterator[Keyword]:
+    if not document.is_spreadsheet or CONTENT in document.encrypted_parts():
+        return
+    content = bytearray()
+    for chunk in document.chunks(CONTENT):
+        content += chunk
+        if len(content) >= SHEET_SEARCH_BYTES:
+            break
+    at = 0
+    while at := content.find(_SHEET_START, at) + 1:
+        end = content.find(b"<", at, at + _LONGEST_TAG)
+        # A sheet whose name starts with a quote is a copy of another file's, kept for links.
+        if tag := parse_root(bytes(content[at - 1 : max(end, at)])):
+            name = attribute(tag, "name")
+            yield Keyword("sheet name", None if name.startswith("'") else name)

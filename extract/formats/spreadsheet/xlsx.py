@@ -1,0 +1,166 @@
+"""The cells of an .xlsx workbook, a row at a time (ECMA-376 part 1, 18.3).
+
+Calamine would hold each sheet whole, as a rectangle that reaches its furthest cell.
+"""
+
+from __future__ import annotations
+
+import re
+
+from extract.formats.damage import parsing
+from extract.formats.ooxml.package import is_true, targets, unescape
+from extract.formats.spreadsheet.cells import NUMBER, add_cell, format_kind, spell, spell_serial
+from extract.formats.spreadsheet.shared_strings import SharedStrings
+from extract.formats.xml import LOCAL
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from xml.etree.ElementTree import Element
+
+    from extract.formats.ooxml.package import Package
+    from extract.formats.ooxml.workbook import Sheet, Workbook
+    from extract.formats.spreadsheet.cells import Rows
+    from extract.formats.spreadsheet.concealed import Concealed
+
+
+class XmlCells:
+    """Reads the sheets of one workbook. `margins` gathers the headers and footers that it meets."""
+
+    def __init__(self, package: Package, workbook: Workbook) -> None:
+        self.package = package
+        self.margins: list[str] = []
+        self.workbook = workbook
+        self._links = package.relationships(package.main)
+        self.strings = SharedStrings(
+            text for part in targets(self._links, "sharedstrings") for text in self._strings(part)
+        )
+        self._kinds: dict[int, int] | None = None
+        self._columns: dict[str, int] = {}
+
+    def sheet_parts(self) -> list[tuple[Sheet, str]]:
+        parts = {link.id: link.target for link in self._links}
+        return [(sheet, parts.pop(sheet.link, "")) for sheet in self.workbook.sheets]
+
+    def close(self) -> None:
+        self.strings.close()
+
+    def rows(self, part: str, concealed: Concealed | None = None) -> Rows:
+        with parsing(part):
+            for element in self.package.elements(part, ("sheetData", "cols")):
+                name = LOCAL[element.tag]
+                if name == "row":
+                    if cells := self._row(element, concealed):
+                        yield cells
+                elif name == "headerFooter":
+                    self.margins += [without_codes(margin.text or "") for margin in element]
+                elif name == "col" and concealed and _is_hidden(element, "width"):
+                    first, last = int(element.get("min", 1)), int(element.get("max", 0))
+                    concealed.hide_columns(first - 1, last - first + 1)
+
+    def number(self, value: float, style: int) -> str:
+        if self._kinds is None:
+            self._kinds = {}
+            for part in targets(self._links, "styles"):
+                codes, formats = self._formats(part)
+                kinds = {number: format_kind(number, codes.get(number)) for number in set(formats)}
+                self._kinds = {style: kinds[number] for style, number in enumerate(formats)}
+        return spell_serial(value, self._kinds.get(style, NUMBER), self.workbook.from_1904)
+
+    def _row(self, row: Element, concealed: Concealed | None) -> list[str]:
+        cells: list[str] = []
+        following = unnamed = 0
+        reference = ""
+        for cell in row:
+            # A cell without a reference comes straight after the one before it.
+            if named := cell.get("r"):
+                reference, unnamed = named, 0
+            else:
+                unnamed += 1
+            if not len(cell) or not (text := self._value(cell)):
+                continue
+            letters = reference.rstrip("0123456789")
+            anchor = self._columns.get(letters) or self._column_number(letters)
+            column = anchor + unnamed - 1
+            add_cell(cells, column - following, text)
+            following = column + 1
+            if concealed:
+                concealed.note(text, column, _is_hidden(row, "ht"))
+        return cells
+
+    def _column_number(self, letters: str) -> int:
+        number = 0
+        for letter in letters.upper()[:3]:
+            number = number * 26 + (ord(letter) - ord("@")) % 27
+        if len(letters) <= 3:
+            self._columns[letters] = number
+        return number
+
+    def _value(self, cell: Element) -> str:
+        for child in cell:
+            name = LOCAL[child.tag]
+            if name == "is":
+                return rich_text(child)
+            if name == "v" and (text := child.text):
+                break
+        else:
+            return ""
+        kind = cell.get("t", "n")
+        try:
+            if kind == "s":
+                return self.strings.get(int(text))
+            if kind == "n":
+                style = cell.get("s")
+                return self.number(float(text), int(style)) if style else spell(float(text))
+        except ValueError:
+            return text  # generators put words in cells that they mark as numbers
+        if kind == "b":
+            return spell(is_true(text))
+        if kind == "d":
+            return text.replace("T", " ").removesuffix("Z").removesuffix(" 00:00:00")
+        return "" if kind == "e" else unescape(text)
+
+    def _strings(self, part: str) -> Iterator[str]:
+        for element in self.package.elements(part):
+            if LOCAL[element.tag] == "si":
+                yield rich_text(element)
+
+    def _formats(self, part: str) -> tuple[dict[int, str], list[int]]:
+        """Return the codes of the workbook's own number formats, and each cell style's format."""
+        codes = {}
+        for element in self.package.elements(part):
+            if LOCAL[element.tag] == "numFmts":
+                codes = {_format_number(each): each.get("formatCode", "") for each in element}
+            elif LOCAL[element.tag] == "cellXfs":
+                return codes, [_format_number(style) for style in element]
+        return codes, []
+
+
+def _format_number(element: Element) -> int:
+    number = element.get("numFmtId", "")
+    return int(number) if number.isdecimal() else 0
+
+
+def _is_hidden(element: Element, size: str) -> bool:
+    return is_true(element.get("hidden")) or element.get(size) == "0"
+
+
+def rich_text(element: Element) -> str:
+    """Join a string's runs, without the phonetic guides of Japanese text."""
+    text = ""
+    for child in element:
+        name = LOCAL[child.tag]
+        if name == "t":
+            text += child.text or ""
+        elif name == "r":
+            text += "".join([each.text or "" for each in child if LOCAL[each.tag] == "t"])
+    return unescape(text)
+
+
+def without_codes(margin: str) -> str:
+    """Remove the codes for fonts, colours, sections and fields from a header or footer."""
+
+    def replacement(code: re.Match[str]) -> str:
+        return {"&&": "&", "&L": " ", "&C": " ", "&R": " "}.get(code[0], "")
+
+    return " ".join(re.sub(r'&(?:"[^"]*"|K.{6}|\d+|.)', replacement, unescape(margin)).split())

@@ -1,0 +1,69 @@
+"""OpenDocument (odt, ods, odp, odg and kin, zipped or flat) and OpenOffice.org 1 (sxw, sxc...)."""
+
+from __future__ import annotations
+
+from extract import Child, Data, Keyword, Part, UnsupportedInput, mimetype_of
+from extract.formats.opendocument.document import Document, open_document
+from extract.formats.opendocument.properties import property_readers
+from extract.formats.salvage import read_all, with_cause
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CLAIMS = {
+    "version": 1,
+    "signatures": [(0, b"PK\x03\x04")],
+    "members": ["mimetype", "content.xml"],
+    "markers": [b"<office:document ", b"<office:document\n", b"<office:document\r"],
+    "extensions": [".fodt", ".fods", ".fodp", ".fodg"],
+    "aliases": ["oo"],
+    "previews": ["text/html"],
+}
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if mimetype_of(prev):
+        return prev
+    document = open_document(data)
+    if not document.mimetype:
+        return prev
+    identity = [Keyword("mimetype", document.mimetype)]
+    return prev + read_all([identity, *property_readers(document)], document.check_whole)
+
+
+def text(filename: str, data: Data) -> Iterator[str]:
+    from extract.formats.opendocument.text import document_text
+
+    document = _own_document(data)
+    return with_cause(document_text(document), document.check_whole)
+
+
+def children(filename: str, data: Data) -> Iterator[Child]:
+    from extract.formats.opendocument.embedded import embedded_files
+
+    return embedded_files(_own_document(data))
+
+
+def hidden(filename: str, data: Data) -> list[Keyword]:
+    from extract.formats.opendocument.hidden import hidden_readers
+
+    document = _own_document(data)
+    return read_all(hidden_readers(document), document.check_whole)
+
+
+def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
+    document = _own_document(data)
+    if not document.is_spreadsheet or document.encrypted_parts():
+        raise UnsupportedInput
+    from extract.formats.opendocument.text import document_sheets
+    from extract.formats.spreadsheet.layout import as_tables
+
+    yield as_tables(document_sheets(document))
+
+
+def _own_document(data: Data) -> Document:
+    document = open_document(data)
+    if not document.mimetype:
+        raise UnsupportedInput
+    return document
