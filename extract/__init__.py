@@ -6,7 +6,7 @@ from extract.model.keyword import Keyword, Options, Value, mimetype_of
 from extract.model.mapped import Data
 from extract.model.progress import report_progress
 from extract.model.record import Forward, Record
-from extract.model.vocabulary import KEYWORD_TYPES, KeywordType
+from extract.model.vocabulary import KEYWORD_TYPES, KeywordType, resolve_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,5 +54,6 @@ __all__ = [
     "print_keywords",
     "remove_duplicate_keywords",
     "report_progress",
+    "resolve_type",
     "scan",
 ]

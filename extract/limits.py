@@ -40,3 +40,21 @@ UNPACKED_RATIO = 200
 DECODED_PIXELS = 250_000_000
 # Size of all parts of one file's preview.
 PREVIEW_BYTES = 64 * MB
+
+# Links followed from the URL that was given, one after another (--depth).
+WEB_DEPTH = 20
+# Addresses requested in one crawl of a site.
+WEB_ADDRESSES = 100_000
+# Size of one downloaded document.
+WEB_BYTES = 2 * GB
+# Seconds for one whole download.
+WEB_SECONDS = 900
+# Seconds between two requests of a crawl, unless robots.txt asks for more (--delay).
+WEB_DELAY_SECONDS = 0.1
+# Redirects followed for one address.
+WEB_REDIRECTS = 10
+
+# Seconds to wait for a Dask scheduler to answer.
+SCHEDULER_SECONDS = 3
+# Results that one cluster task returns. A file with more is read on the local machine.
+CLUSTER_RESULT_BYTES = 64 * MB

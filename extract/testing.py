@@ -63,7 +63,6 @@ def read_with(reader: Reader, content: bytes, name: str) -> list[Record]:
     with Spool() as spool:
         spool.fill(BytesIO(content).read, limits.CHILD_BYTES)
         for record in assemble(reader.events(Job(name, spool.make_location()))):
-            assert record is not None
             record.collect()
             records.append(record)
     return records

@@ -12,12 +12,12 @@ from extract.model.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from typing import Any
 
     Event = tuple[Any, ...]
 
-HEAD, KEYWORD, PLAIN, HOT, MIXED, TAIL, PAUSED = range(7)
+HEAD, KEYWORD, PLAIN, HOT, MIXED, TAIL = range(6)
 
 
 def head_event(record: Record, *, streams: bool = False, text: bool = False) -> Event:
@@ -33,32 +33,34 @@ def failure_event(path: str, error: str, parent: str | None = None) -> Event:
     return head_event(record)
 
 
-def has_tail(head: Event) -> bool:
-    return bool(head[3] or head[4])
+def leaves_open(event: Event) -> bool:
+    """Say whether the record that this event belongs to still needs its TAIL."""
+    return bool(event[3] or event[4] if event[0] == HEAD else event[0] != TAIL)
 
 
-def assemble(events: Iterator[Event]) -> Iterator[Record | None]:
-    """Yield each record as soon as its head arrives, and None where the input pauses.
+def assemble(
+    events: Iterator[Event], report: Callable[[str, str], None] = lambda path, error: None
+) -> Iterator[Record]:
+    """Yield each record as soon as its head arrives.
 
     Whatever is left of a record's long results is skipped when the next record is asked for.
+    Only then are all its errors known, and `report` hears of them.
     """
     for event in events:
-        if event[0] == PAUSED:
-            yield None
-            continue
         _, path, parent, streams, text, keywords, errors, plugins, parts, trace = event
         record = Record(path, [Keyword(*fields) for fields in keywords], parent)
         record.errors, record.plugins, record.trace = errors, plugins, trace
         if parts:
             record.parts = [Part(*fields) for fields in parts]
-        if not has_tail(event):
-            yield record
-            continue
-        tail = _Tail(record, events)
-        record.streamed = tail.keywords() if streams else None
-        record.paragraphs = tail.paragraphs() if text else None
+        tail = _Tail(record, events) if streams or text else None
+        if tail:
+            record.streamed = tail.keywords() if streams else None
+            record.paragraphs = tail.paragraphs() if text else None
         yield record
-        tail.skip()
+        if tail:
+            tail.skip()
+        for error in errors:
+            report(path, error)
 
 
 class _Tail:

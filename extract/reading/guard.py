@@ -37,6 +37,7 @@ class Guard:
         self._steps = 0
         self._fatal = fatal
         self._state[JOB] = job
+        self._state[STEP] = 0
 
     def call(self, plugin: Plugin | None, function: Callable[..., Any], *arguments: object) -> Any:
         """Run one step. Whatever goes wrong comes out as one of the plugin interface's errors."""

@@ -73,3 +73,12 @@ def declare_types(claims: dict[str, Any]) -> None:
         declared.searched = facts.get("searched", declared.kind != "binary")
         declared.aliases = tuple(facts.get("aliases", ()))
         KEYWORD_TYPES.setdefault(name, declared)
+
+
+def read_summary(path: str) -> str:
+    """Return the first paragraph of a plugin's docstring, on one line."""
+    import ast
+
+    with open(path, "rb") as file:
+        docstring = ast.get_docstring(ast.parse(file.read(), path)) or ""
+    return " ".join(docstring.partition("\n\n")[0].split())

@@ -51,6 +51,8 @@ class Selection:
 
     def add(self, name: str, options: Options) -> None:
         """Turn an extractor on. Unnamed options add up, as in `-B de -B en`."""
+        if name not in self._catalog.plugins["extractor"]:
+            raise ConfigError(f"there is no extractor {name!r}; `extract --plugins` lists them")
         plugin = self._chosen[name] = self._catalog.plugins["extractor"][name]
         if "value" in options and "value" in plugin.options:
             options = {**options, "value": f"{plugin.options['value']},{options['value']}"}

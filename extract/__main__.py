@@ -1,0 +1,5 @@
+"""`python -m extract`."""
+
+from extract.cli.start import main
+
+main()

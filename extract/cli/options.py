@@ -1,0 +1,96 @@
+"""The options that `extract` and `extract-index` share. Their defaults live in `Settings`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from extract import __version__, limits
+from extract.settings import Settings
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
+version_option = click.version_option(
+    __version__, "-v", "--version", message="%(prog)s v%(version)s"
+)
+
+_PIPELINE_OPTIONS = (
+    click.option(
+        "-l",
+        "--library",
+        "libraries",
+        multiple=True,
+        metavar="SPEC",
+        help="Add or remove plugins: [-]NAME[(OPTIONS)] or PATH.py, joined by colons.",
+    ),
+    click.option(
+        "-n",
+        "--nodefault",
+        "default_plugins",
+        flag_value=False,
+        default=True,
+        help="Start with no plugins.",
+    ),
+    click.option(
+        "--config",
+        type=click.Path(),
+        metavar="FILE",
+        help="Read filters, hooks and plugin settings from a TOML file.",
+    ),
+    click.option(
+        "--include", multiple=True, metavar="GLOB", help="Read only the files that match."
+    ),
+    click.option(
+        "--ignore", multiple=True, metavar="GLOB", help="Skip the files and folders that match."
+    ),
+    click.option("--follow-links", is_flag=True, help="Follow symbolic links inside folders."),
+    click.option(
+        "--depth",
+        type=click.IntRange(0),
+        metavar="N",
+        help=f"Go at most N folders or links deep (for a site, {limits.WEB_DEPTH} by default).",
+    ),
+    click.option(
+        "--delay",
+        type=click.FloatRange(0, limits.WEB_SECONDS),
+        metavar="SECONDS",
+        help=f"Wait this long between requests to a site (default: {Settings.delay}).",
+    ),
+    click.option(
+        "--where",
+        multiple=True,
+        metavar="CLAUSE",
+        help="Keep only the files for which it holds, as in 'page_count > 10'.",
+    ),
+    click.option(
+        "-j",
+        "--jobs",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Use N worker processes (default: one for each core).",
+    ),
+    click.option(
+        "--timeout",
+        type=click.FloatRange(0, min_open=True),
+        metavar="SECONDS",
+        help=f"Stop a plugin that makes no progress for so long (default: {Settings.timeout}).",
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Read the files on this Dask cluster."),
+    click.option("--stats", is_flag=True, help="Print counts and speed on standard error."),
+)
+
+
+def pipeline_options(command: Command) -> Command:
+    for option in reversed(_PIPELINE_OPTIONS):
+        command = option(command)
+    return command
+
+
+def settings_from(given: dict[str, Any]) -> Settings:
+    """Build the settings from those options that are settings and were given."""
+    known = Settings.__annotations__
+    return Settings(**{k: v for k, v in given.items() if k in known and v is not None})

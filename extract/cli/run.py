@@ -1,0 +1,115 @@
+"""Runs `extract`: the pipeline, into the chosen form of output."""
+
+from __future__ import annotations
+
+import os
+
+from extract.cli.invocation import Invocation
+from extract.crawl.sources import is_url
+from extract.model.errors import ConfigError, cause_of
+from extract.output.lines import GrepLines, KeywordLines, TextLines
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from extract.model.job import Job
+    from extract.model.record import Record
+    from extract.output.console import Console
+    from extract.output.lines import Output
+    from extract.pipeline import Pipeline
+    from extract.settings import Settings
+
+
+class Form:
+    """The options that concern only the command: where names come from, and how records leave."""
+
+    style = "lines"
+    header: bool | None = None
+    with_filename = False
+    verbose = 0
+    preview = ""
+    save_binary = ""
+    files_from = ""
+    null = False
+    stats = False
+
+
+def run(settings: Settings, form: Form, names: list[str]) -> int:
+    invocation = Invocation("extract")
+
+    def work() -> None:
+        crawls = settings.recursive and any(os.path.isdir(n) or is_url(n) for n in names)
+        open_ended = bool(crawls or form.files_from or settings.children or settings.leaks)
+        all_names = _all_names(names, form)
+        pipeline = invocation.build_pipeline(settings, None if open_ended else len(names))
+        for folder in filter(None, (form.preview, form.save_binary)):
+            os.makedirs(folder, exist_ok=True)
+            pipeline.sources.keep_out_of(folder)
+        output = _output(invocation.console, pipeline, form, open_ended or len(names) > 1)
+        records = pipeline.records(all_names)
+        try:
+            for record in records:
+                if form.save_binary:
+                    _save_binaries(record, form.save_binary)
+                output.write(record)
+        finally:
+            records.close()
+            output.close()
+        if form.stats:
+            invocation.print_stats(pipeline)
+
+    return invocation.run(work)
+
+
+def _all_names(names: list[str], form: Form) -> Iterable[str | Job]:
+    if not form.files_from:
+        return names
+    from itertools import chain
+
+    from extract.crawl.names import read_names
+
+    try:
+        descriptor = 0 if form.files_from == "-" else os.open(form.files_from, os.O_RDONLY)
+    except OSError as error:
+        raise ConfigError(f"--files-from {form.files_from}: {cause_of(error)}") from error
+    return chain(names, read_names(descriptor, form.null))
+
+
+def _output(console: Console, pipeline: Pipeline, form: Form, several: bool) -> Output:
+    settings = pipeline.settings
+    if form.style == "json":
+        from extract.output.jsonlines import JsonLines
+
+        return JsonLines(console)
+    if form.style == "csv":
+        from extract.output.table import Table, columns_for
+
+        return Table(console, columns_for(pipeline), settings.text)
+    if form.style == "bibtex":
+        from extract.output.bibtex import Bibliography
+
+        return Bibliography(console)
+    if form.style == "explain":
+        from extract.output.explain import Explanation
+
+        return Explanation(console)
+    if form.style == "preview":
+        from extract.output.preview.gallery import Gallery
+
+        return Gallery(console, form.preview)
+    if form.style == "grep":
+        return GrepLines(console, form.verbose)
+    header = form.header
+    if header is None:
+        header = (several or form.verbose > 0) and not form.with_filename
+    lines = TextLines if settings.text else KeywordLines
+    return lines(console, header, form.with_filename, form.verbose)
+
+
+def _save_binaries(record: Record, folder: str) -> None:
+    from extract.formats.saving import save_binary
+
+    for keyword in record.keywords:
+        if isinstance(keyword.value, bytes):
+            save_binary(folder, record.path, keyword.type, keyword.value)

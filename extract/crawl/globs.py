@@ -1,0 +1,34 @@
+"""The patterns of --include and --ignore."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+class Globs:
+    """A pattern matches a name or, if it has a slash, the end of a path. Case is ignored."""
+
+    def __init__(self, include: Sequence[str], ignore: Sequence[str]) -> None:
+        self._include = [pattern.lower() for pattern in include]
+        self._ignore = [pattern.lower().rstrip("/") for pattern in ignore]
+
+    def ignores(self, path: str) -> bool:
+        return bool(self._ignore) and _matches(path, self._ignore)
+
+    def includes(self, path: str) -> bool:
+        return not self._include or _matches(path, self._include)
+
+
+def _matches(path: str, patterns: list[str]) -> bool:
+    from fnmatch import fnmatchcase
+
+    path = path.lower()
+    name = path.rpartition("/")[2]
+    return any(
+        fnmatchcase(path, pattern) or fnmatchcase(path, f"*/{pattern}")
+        if "/" in pattern
+        else fnmatchcase(name, pattern)
+        for pattern in patterns
+    )

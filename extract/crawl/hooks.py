@@ -1,0 +1,65 @@
+"""Tells the hooks what happens during a crawl, and lets them refuse files."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from extract.model.record import Record
+    from extract.registry.plugin import Plugin
+
+
+class Crawl:
+    """What `on_start` and `on_finish` are shown."""
+
+    def __init__(self, roots: list[str]) -> None:
+        self.roots = roots
+        self.accepted = self.declined = self.errors = 0
+        self.aborted = False
+
+
+class Hooks:
+    def __init__(self, hooks: list[tuple[Plugin, Any]], report: Callable[[str, str], None]) -> None:
+        self.crawl = Crawl([])
+        self._hooks = hooks
+        self._report = report
+
+    def listen_to(self, event: str) -> bool:
+        return any(hasattr(hook, event) for _, hook in self._hooks)
+
+    def fire(self, event: str, path: str, *arguments: object) -> bool:
+        """Call every hook that has this event, and say whether any answered yes or failed."""
+        answer = False
+        for plugin, hook in self._hooks:
+            if method := getattr(hook, event, None):
+                try:
+                    answer |= bool(method(*arguments))
+                except Exception as error:  # noqa: BLE001 - a stranger's hook can raise anything
+                    self._report(path, plugin.describe_failure(error))
+                    answer = True
+        return answer
+
+    def decide(self, url: str, declined: bool) -> bool:
+        """Announce the decision on a file, and say whether it is to be read."""
+        if declined:
+            self.crawl.declined += 1
+        else:
+            self.crawl.accepted += 1
+        if self._hooks:
+            self.fire("on_decline" if declined else "on_accept", url, url)
+        return not declined
+
+    def after_extract(self, record: Record, defaults: Record | None) -> None:
+        """Fill the missing types from what `before_extract` set, then let the hooks change any."""
+        from extract.model.tidy import tidy_keywords
+
+        if defaults:
+            present = {keyword.type for keyword in record.keywords}
+            offered = tidy_keywords(defaults.keywords, "hook")
+            record.keywords += [keyword for keyword in offered if keyword.type not in present]
+        if self.listen_to("after_extract"):
+            record.collect()
+            self.fire("after_extract", record.path, record)
+            record.keywords = tidy_keywords(record.keywords, "hook")

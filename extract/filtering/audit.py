@@ -1,0 +1,25 @@
+"""The verdict of --leaks on a record, reached before any filter can hide part of it."""
+
+from __future__ import annotations
+
+from extract.formats.personal import is_personal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from extract.model.record import Record
+
+
+def audit(record: Record) -> bool:
+    """Say whether the record gives something away. If it could not be checked, add an error."""
+    if record.errors:
+        record.errors[:] = [f"not fully checked: {error}" for error in record.errors]
+    elif True in record.values("encrypted"):
+        record.errors.append("not checked: it is encrypted")
+    elif record.mimetype is None:
+        record.errors.append("not checked: no plugin identified it")
+    else:
+        for keyword in record.keywords:
+            named_only = keyword.plugin == "mime" and keyword.type in ("mimetype", "content type")
+            if named_only and keyword.value != "application/x-empty":
+                record.errors.append(f"not checked: no plugin reads {keyword.value}")
+    return any(map(is_personal, record.keywords))

@@ -1,0 +1,161 @@
+"""The functions that programs call. They are all available from `extract` itself."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from extract import limits
+from extract.formats.repeats import MODES, without_duplicates
+from extract.model.errors import ParseError
+from extract.model.job import Job, Request
+from extract.model.vocabulary import types_named
+from extract.output.display import keyword_line
+from extract.reading.events import assemble
+from extract.reading.reader import Reader
+from extract.registry.discovery import Catalog
+from extract.registry.selection import Selection
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Generator, Iterable
+    from typing import Any, TextIO
+
+    from extract.model.keyword import Keyword, Value
+    from extract.model.record import Record
+    from extract.registry.plugin import Plugin
+
+    Path = str | os.PathLike[str]
+
+# The reader last used for each choice of plugins, since arranging their claims takes a while.
+_readers: dict[object, Reader] = {}
+_SETTINGS = ("EXTRACT_PLUGIN_PATH", "XDG_DATA_HOME", "LIBEXTRACTOR_LIBRARIES")
+
+
+def load_default_libraries(extra: str = "") -> list[Plugin]:
+    """Return the default extractors. `extra` changes the list as `-l` does: "thumbnail:-pdf"."""
+    catalog = Catalog()
+    selection = Selection(catalog)
+    selection.apply(extra)
+    _warn_of(catalog.problems)
+    return selection.extractors()
+
+
+def get_keywords(
+    source: Path | bytes | bytearray | memoryview,
+    plugins: Iterable[Plugin] | None = None,
+    *,
+    strict: bool = False,
+) -> list[Keyword]:
+    """Return the keywords of a file, or of its content, read in this process.
+
+    A file that cannot be opened raises OSError. A damaged one gives what could be read or, if
+    `strict`, raises ParseError with those keywords. Untrusted files are safer with `scan`.
+    """
+    if isinstance(source, (bytes, bytearray, memoryview)):
+        from io import BytesIO
+
+        from extract.reading.spool import Spool
+
+        with Spool() as spool:
+            spool.fill(BytesIO(source).read, limits.CHILD_BYTES)
+            record = _read(Job("", spool.make_location()), plugins)
+    else:
+        record = _read(Job(os.fspath(source)), plugins)
+        if record.errors and not record.plugins:
+            os.close(os.open(source, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)))
+            raise OSError(f"{record.path}: {record.errors[0]}")
+    if strict and record.errors:
+        raise ParseError("; ".join(record.errors), record.keywords)
+    return record.keywords
+
+
+def _read(job: Job, plugins: Iterable[Plugin] | None) -> Record:
+    chosen = None if plugins is None else tuple(plugins)
+    key = (chosen, *map(os.environ.get, _SETTINGS))
+    reader = _readers.get(key)
+    if reader is None:
+        reader = Reader(load_default_libraries() if chosen is None else list(chosen), Request())
+        _readers.clear()
+        _readers[key] = reader
+    for record in assemble(reader.events(job)):
+        record.keywords = without_duplicates(record.keywords)
+        record.collect()
+    return record
+
+
+def scan(
+    paths: Path | Iterable[Path], plugins: Iterable[Plugin] | None = None, **settings: Any
+) -> Generator[Record, None, None]:
+    """Yield the records of files, folders and URLs, read in worker processes, in input order.
+
+    The settings are those of the command, such as `recursive`, `text`, `children`, `where` and
+    `jobs`. A file that fails is a record with `errors`; a wrong setting raises ConfigError at once.
+    """
+    from extract.pipeline import Pipeline
+    from extract.settings import Settings
+
+    failures: list[tuple[str, str]] = []
+    if plugins is not None:
+        settings["default_plugins"] = False
+    pipeline = Pipeline(
+        Settings(**settings),
+        lambda path, message: failures.append((path, message)),
+        plugins=None if plugins is None else list(plugins),
+    )
+    _warn_of(pipeline.catalog.problems)
+    if isinstance(paths, (str, os.PathLike)):
+        paths = [paths]
+    names = map(os.fspath, paths)
+    return _whole(pipeline.records(list(names) if isinstance(paths, list) else names), failures)
+
+
+def _whole(
+    records: Generator[Record, None, None], failures: list[tuple[str, str]]
+) -> Generator[Record, None, None]:
+    """Collect each record. An error that no yielded record carries becomes a warning."""
+    carried: list[str] = []
+
+    def warn_of_the_rest() -> None:
+        _warn_of([f"{path}: {error}" for path, error in failures if error not in carried])
+        failures.clear()
+
+    try:
+        for record in records:
+            record.collect()
+            if failures:
+                warn_of_the_rest()
+            carried = record.errors
+            yield record
+        warn_of_the_rest()
+    finally:
+        records.close()
+
+
+def _warn_of(problems: list[str]) -> None:
+    for problem in problems:
+        import warnings
+
+        warnings.warn(problem, RuntimeWarning, stacklevel=3)
+
+
+def print_keywords(keywords: Iterable[Keyword], file: TextIO | None = None) -> None:
+    """Print `type - value` lines, as the command does."""
+    (file or sys.stdout).writelines(map(keyword_line, keywords))
+
+
+def remove_duplicate_keywords(keywords: Iterable[Keyword], mode: str = "default") -> list[Keyword]:
+    """Keep the first of each repeat: "type" is the command's `-d`, and "value" its `-r`."""
+    if mode not in MODES:
+        raise ValueError(f"mode must be one of {MODES}, not {mode!r}")
+    return without_duplicates(list(keywords), mode)
+
+
+def extract_last(type: str, keywords: Iterable[Keyword]) -> Value:
+    """Return the value of that type, or None. As in libextractor, it is the first one found."""
+    keywords = list(keywords)
+    for name in types_named(type) or [type]:
+        for keyword in keywords:
+            if keyword.type == name:
+                return keyword.value
+    return None

@@ -1,0 +1,53 @@
+"""One JSON object a line."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from extract.output.display import plain_value
+from extract.output.lines import Output
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from extract.model.keyword import Keyword
+    from extract.model.record import Record
+
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+# JSON allows these raw, but a terminal acts on them, or UTF-8 cannot hold them.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def json_line(content: object) -> str:
+    text = _encode(content)
+    if not text.isascii() or "\x7f" in text:
+        text = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return text + "\n"
+
+
+def by_type(keywords: Iterable[Keyword]) -> dict[str, list[object]]:
+    grouped: dict[str, list[object]] = {}
+    for keyword in keywords:
+        value = keyword.value
+        grouped.setdefault(keyword.type, []).append(
+            value if type(value) is str else plain_value(value)
+        )
+    return grouped
+
+
+class JsonLines(Output):
+    def write(self, record: Record) -> None:
+        record.collect()
+        content = {
+            "path": record.path,
+            "mimetype": record.mimetype,
+            "keywords": by_type(record.keywords),
+            "errors": record.errors,
+        }
+        if record.paragraphs is not None:
+            content |= {"text": record.text, "hot": record.hot}
+        if record.parent is not None:
+            content["parent"] = record.parent
+        self.console.write(json_line(content))

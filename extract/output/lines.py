@@ -1,0 +1,93 @@
+"""The line-based forms: `type - value`, the body text, and GNU's grep-friendly form."""
+
+from __future__ import annotations
+
+from extract.output.display import one_line, plain_lines, shown_path, shown_value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from extract.model.keyword import Keyword
+    from extract.model.record import Record
+    from extract.output.console import Console
+
+_HEADER_STYLE, _TYPE_STYLE, _PATH_STYLE = "1", "36", "35"
+
+
+class Output:
+    """One form of output. `write` gets each record in turn, and `close` follows the last."""
+
+    def __init__(self, console: Console) -> None:
+        self.console = console
+
+    def write(self, record: Record) -> None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        pass
+
+
+class KeywordLines(Output):
+    heading = "Keywords for file"
+
+    def __init__(self, console: Console, header: bool, with_filename: bool, verbose: int) -> None:
+        super().__init__(console)
+        self._header = header
+        self._with_filename = with_filename
+        self._verbose = verbose
+        self._labels: dict[str, str] = {}
+
+    def begin(self, record: Record) -> str:
+        """Write the header, if there is one, and return what goes before each line."""
+        path = shown_path(record.path)
+        if self._header:
+            self.console.write(self.console.paint(f"{self.heading} {path}:", _HEADER_STYLE) + "\n")
+        return self.console.paint(path, _PATH_STYLE) + ": " if self._with_filename else ""
+
+    def write(self, record: Record) -> None:
+        prefix = self.begin(record)
+        for keyword in record.streamed or ():
+            self.console.write(prefix + self._line(keyword))
+        if record.keywords:
+            self.console.write(prefix + prefix.join(map(self._line, record.keywords)))
+
+    def _line(self, keyword: Keyword) -> str:
+        label = self._labels.get(keyword.type)
+        if label is None:
+            label = self._labels[keyword.type] = self.console.paint(
+                one_line(keyword.type), _TYPE_STYLE
+            )
+        if self._verbose > 1:
+            return f"{label} - {shown_value(keyword)} [{keyword.plugin}]\n"
+        return f"{label} - {shown_value(keyword)}\n"
+
+
+class TextLines(KeywordLines):
+    heading = "Text of file"
+
+    def write(self, record: Record) -> None:
+        prefix = self.begin(record)
+        write = self.console.write
+        for keyword in record.streamed or ():
+            if keyword.type == "unknown":
+                write(f"{prefix}{shown_value(keyword)}\n")
+        for paragraph in record.paragraphs or ():
+            text = plain_lines(paragraph)
+            write(prefix + text.replace("\n", "\n" + prefix) + "\n" if prefix else text + "\n")
+
+
+class GrepLines(Output):
+    def __init__(self, console: Console, verbose: int) -> None:
+        super().__init__(console)
+        self._verbose = verbose
+
+    def write(self, record: Record) -> None:
+        self.console.write(shown_path(record.path) + " ")
+        for keywords in (record.streamed or (), record.keywords):
+            for keyword in keywords:
+                if not isinstance(keyword.value, bytes):
+                    label = f"{one_line(keyword.type)}: " if self._verbose > 1 else ""
+                    self.console.write(f"{label}`{shown_value(keyword)}' ")
+        self.console.write("\n")
+
+    def close(self) -> None:
+        self.console.write("\n")

@@ -1,0 +1,69 @@
+"""CSV, one row a file."""
+
+from __future__ import annotations
+
+import csv
+import re
+
+from extract.model.vocabulary import KEYWORD_TYPES, resolve_type
+from extract.output.display import one_line, plain_value, shown_path
+from extract.output.lines import Output
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from extract.model.record import Record
+    from extract.output.console import Console
+    from extract.pipeline import Pipeline
+
+_USEFUL = (
+    *("mimetype", "title", "author name", "artist", "album", "subject", "keywords", "from", "to"),
+    *("creation date", "modification date", "last saved by", "company", "created by software"),
+    *("page count", "word count", "image dimensions", "video dimensions", "duration"),
+    *("camera make", "camera model", "GPS latitude", "GPS longitude"),
+)
+_NUMBER = re.compile(r"-[0-9.]+")
+
+
+def columns_for(pipeline: Pipeline) -> list[str]:
+    """Return the types that -p names, or else the useful ones and those that were asked for."""
+    settings = pipeline.settings
+    if settings.select:
+        columns = [name for given in settings.select for name in resolve_type(given)]
+    elif settings.leaks:
+        columns = [name for name, declared in KEYWORD_TYPES.items() if declared.personal]
+    else:
+        columns = list(_USEFUL)
+        for plugin in pipeline.reader.plugins:
+            if not plugin.claims.get("default", True) and (asked := plugin.function("columns")):
+                columns += asked()
+        columns += ["unknown"] if settings.languages else []
+    excluded = {name for given in settings.exclude for name in resolve_type(given)}
+    return [name for name in dict.fromkeys(columns) if name not in excluded]
+
+
+class Table(Output):
+    def __init__(self, console: Console, columns: list[str], with_text: bool) -> None:
+        super().__init__(console)
+        self._columns = columns
+        self._with_text = with_text
+        self._writer = csv.writer(console)
+        self._writer.writerow(["path", *columns, *(["text"] if with_text else []), "errors"])
+
+    def write(self, record: Record) -> None:
+        record.collect()
+        values: dict[str, list[str]] = {name: [] for name in self._columns}
+        for keyword in record.keywords:
+            if keyword.type in values:
+                values[keyword.type].append(str(plain_value(keyword.value)))
+        cells = [shown_path(record.path), *map("; ".join, values.values())]
+        cells += [record.text or ""] if self._with_text else []
+        self._writer.writerow(
+            [cell and _inert(cell) for cell in (*cells, "; ".join(record.errors))]
+        )
+
+
+def _inert(text: str) -> str:
+    """Keep a spreadsheet from taking a cell for a formula."""
+    text = one_line(text)
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text)
+    return "'" + text if is_formula else text

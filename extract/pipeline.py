@@ -1,0 +1,183 @@
+"""The one pipeline: crawl, identify and extract in workers, filter. Every front end runs this."""
+
+from __future__ import annotations
+
+import os
+
+from extract.crawl.hooks import Crawl, Hooks
+from extract.crawl.sources import Sources
+from extract.filtering.chain import FilterChain, Link
+from extract.model.errors import ConfigError
+from extract.model.job import PAUSE, Request
+from extract.model.record import Record
+from extract.reading.events import assemble
+from extract.reading.reader import Reader
+from extract.registry.config import Config
+from extract.registry.construct import construct
+from extract.registry.discovery import Catalog
+from extract.registry.selection import Selection
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Generator, Iterable, Iterator
+    from typing import Any
+
+    from extract.model.job import Job
+    from extract.model.keyword import Options
+    from extract.registry.plugin import Plugin
+    from extract.settings import Settings
+
+
+class Pipeline:
+    """Built once for a run; a wrong setting is a ConfigError here, before any file is read.
+
+    `report(path, message)` hears of every error, even on a record that a filter drops.
+    `idle()` is called before each wait, which is the moment to flush output.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        report: Callable[[str, str], None],
+        idle: Callable[[], None] = lambda: None,
+        plugins: list[Plugin] | None = None,
+    ) -> None:
+        self.settings = settings
+        self.files = 0
+        self.found_leak = False
+        self._report = report
+        self._idle = idle
+        self.catalog = Catalog()
+        config = Config(settings.config)
+        selection = self._select(config)
+        hooks = [construct(self.catalog, "hook", *row) for row in config.hooks + selection.hooks]
+        self.hooks = Hooks(hooks, self.report)
+        self.sources = Sources(settings, self.hooks)
+        for _, hook in hooks:
+            for name, options in getattr(hook, "extractors", {}).items():
+                selection.add(name, options)
+            if os.path.isdir(folder := getattr(hook, "writes_to", "")):
+                self.sources.keep_out_of(folder)
+        self.filters = self._build_filters(config.filters + selection.filters)
+        request = Request(
+            text=settings.text or settings.previews or settings.explain,
+            children=settings.children or settings.leaks or settings.explain,
+            hidden=settings.leaks,
+            preview=settings.previews,
+            trace=settings.explain,
+        )
+        extractors = selection.extractors()
+        if plugins is not None:
+            given = {plugin.name for plugin in plugins}
+            extractors = plugins + [plugin for plugin in extractors if plugin.name not in given]
+        self.reader = Reader(extractors, request)
+        self._workers = self._build_workers()
+
+    def _select(self, config: Config) -> Selection:
+        settings = self.settings
+        selection = Selection(self.catalog, defaults=settings.default_plugins)
+        for name, options in config.plugins.items():
+            selection.add(name, options)
+        for specification in settings.libraries:
+            selection.apply(specification)
+        if settings.filename:
+            selection.add("filename", {})
+        for name, values in (("hash", settings.hashes), ("printable", settings.languages)):
+            if values:
+                selection.add(name, {"value": ",".join(values)})
+        return selection
+
+    def _build_filters(self, configured: list[tuple[str, Options]]) -> FilterChain:
+        settings = self.settings
+        before: list[tuple[str, Options]] = [("split", {})] if settings.split else []
+        if settings.duplicates != "all":
+            before.append(("duplicates", {"mode": settings.duplicates}))
+        after: list[tuple[str, Options]] = [("where", {"clause": c}) for c in settings.where]
+        if settings.leaks:
+            after.append(("leaks", {}))
+        if settings.select or settings.exclude:
+            after.append(("select", {"types": settings.select, "exclude": settings.exclude}))
+        return FilterChain(
+            [
+                Link(
+                    *construct(self.catalog, "filter", *row, check=rows is configured), self.report
+                )
+                for rows in (before, configured, after)
+                for row in rows
+            ]
+        )
+
+    def _build_workers(self) -> Any:
+        settings = self.settings
+        if settings.timeout <= 0 or (settings.jobs is not None and settings.jobs < 1):
+            raise ConfigError("the time limit and the number of workers must be positive")
+        workers: Any
+        if settings.in_process or not hasattr(os, "fork"):
+            from extract.workers.inline import Inline
+
+            workers = Inline(self.reader, self._idle)
+        else:
+            from extract.workers.pool import Pool
+
+            workers = Pool(self.reader, settings.jobs or _cores(), settings.timeout, self._idle)
+        if settings.scheduler:
+            from extract.workers.cluster import Cluster
+
+            workers = Cluster(
+                settings.scheduler, self.reader, settings.timeout, workers, self._idle
+            )
+        return workers
+
+    def report(self, path: str, message: str) -> None:
+        self.hooks.crawl.errors += 1
+        self._report(path, message)
+
+    def records(self, names: Iterable[str | Job]) -> Generator[Record, None, None]:
+        """Yield the records in input order. Use each before asking for the next, or `collect` it."""
+        with self.crawling(names):
+            for record in self.read(self.sources.jobs(names)):
+                yield from self.filters.process(record)
+
+    def crawling(self, names: Iterable[str | Job]) -> Pipeline:
+        """Use as `with pipeline.crawling(names):`, around `sources.jobs` and `read`."""
+        listed = names if isinstance(names, (list, tuple)) else []
+        self.hooks.crawl = Crawl([name for name in listed if isinstance(name, str)])
+        return self
+
+    def __enter__(self) -> None:
+        self.hooks.fire("on_start", "", self.hooks.crawl)
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        try:
+            self._workers.close()
+        finally:
+            self.hooks.crawl.aborted = error is not None
+            self.hooks.fire("on_finish", "", self.hooks.crawl)
+
+    def read(self, jobs: Iterator[Job]) -> Iterator[Record]:
+        """Yield each job's record, then its children's, before any filter has seen them."""
+        defaults: list[Record] = []
+        if self.hooks.listen_to("before_extract"):
+            jobs = self._with_defaults(jobs, defaults)
+        hooked = self.hooks.listen_to("before_extract") or self.hooks.listen_to("after_extract")
+        if self.settings.leaks:
+            from extract.filtering.audit import audit
+        for record in assemble(self._workers.events(jobs), self.report):
+            self.files += 1
+            if hooked:
+                mine = defaults.pop(0) if defaults and record.parent is None else None
+                self.hooks.after_extract(record, mine)
+            if self.settings.leaks:
+                self.found_leak |= audit(record)
+            yield record
+
+    def _with_defaults(self, jobs: Iterator[Job], defaults: list[Record]) -> Iterator[Job]:
+        for job in jobs:
+            if job is not PAUSE:
+                defaults.append(Record(job.path))
+                self.hooks.fire("before_extract", job.path, defaults[-1])
+            yield job
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

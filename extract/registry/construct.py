@@ -1,0 +1,97 @@
+"""Builds filters and hooks. A class's constructor parameters are its settings."""
+
+from __future__ import annotations
+
+from extract.model.errors import ConfigError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from inspect import Parameter
+    from typing import Any
+
+    from extract.model.keyword import Options
+    from extract.registry.discovery import Catalog
+    from extract.registry.plugin import Plugin
+
+
+def construct(
+    catalog: Catalog, role: str, name: str, settings: Options, *, check: bool = True
+) -> tuple[Plugin, Any]:
+    """Return the plugin and an instance of its class. Any fault is a ConfigError that names it."""
+    plugin = catalog.plugins[role].get(name)
+    if plugin is None:
+        known = ", ".join(sorted(catalog.plugins[role]))
+        raise ConfigError(f"there is no {role} {name!r}; the {role}s are {known}")
+    try:
+        if check:
+            settings = _checked(settings, parameters(class_of(plugin)))
+        return plugin, class_of(plugin)(**settings)
+    except ConfigError as error:
+        raise ConfigError(f"{role} {name}: {error}") from error
+    except Exception as error:
+        raise ConfigError(plugin.describe_failure(error)) from error
+
+
+def class_of(plugin: Plugin) -> type:
+    name = plugin.role.capitalize()
+    found = getattr(plugin.module, name, None)
+    if not isinstance(found, type):
+        raise ConfigError(f"{plugin.path} defines no class {name}")
+    if plugin.role == "filter" and not hasattr(found, "process"):
+        raise ConfigError(f"{plugin.path}: class Filter has no process(record, forward)")
+    return found
+
+
+def parameters(kind: type) -> dict[str, Parameter]:
+    import inspect
+
+    try:
+        return dict(inspect.signature(kind, eval_str=True).parameters)
+    except NameError:  # an annotation names something imported only for type checking
+        return dict(inspect.signature(kind).parameters)
+
+
+def _checked(settings: Options, known: dict[str, Parameter]) -> Options:
+    from inspect import formatannotation
+
+    named = {n: p for n, p in known.items() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)}
+    if settings.keys() == {"value"} and named and "value" not in named:
+        settings = {next(iter(named)): settings["value"]}  # from `-l 'name(text)'`
+    for name, value in settings.items():
+        if name not in named:
+            if len(named) == len(known):
+                listed = f"its settings are {', '.join(named)}" if named else "it has none"
+                raise ConfigError(f"unknown setting {name!r}; {listed}")
+        elif not _fits(value, _expected(named[name])):
+            expected = formatannotation(_expected(named[name]))
+            raise ConfigError(f"the setting {name!r} must be {expected}, not {value!r}")
+    for name, parameter in named.items():
+        if parameter.default is parameter.empty and name not in settings:
+            raise ConfigError(f"the setting {name!r} is required")
+    return settings
+
+
+def _expected(parameter: Parameter) -> object:
+    if parameter.annotation is not parameter.empty:
+        return parameter.annotation
+    return type(parameter.default) if isinstance(parameter.default, (str, int, float)) else object
+
+
+def _fits(value: Any, annotation: Any) -> bool:
+    """Check the types that TOML can express. An annotation beyond those accepts anything."""
+    import types
+    import typing
+
+    origin, arguments = typing.get_origin(annotation) or annotation, typing.get_args(annotation)
+    if origin in (typing.Union, types.UnionType):
+        return any(_fits(value, choice) for choice in arguments)
+    if origin is typing.Literal:
+        return value in arguments
+    if origin in (int, float):
+        return isinstance(value, (int, origin)) and not isinstance(value, bool)
+    if origin is typing.Any or not isinstance(origin, type):
+        return True
+    if not isinstance(value, origin) or (arguments and isinstance(value, str)):
+        return False
+    items = value.values() if isinstance(value, dict) else value if arguments else ()
+    return not arguments or all(_fits(item, arguments[-1]) for item in items)

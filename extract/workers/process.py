@@ -1,0 +1,158 @@
+"""One forked worker, as its parent sees it."""
+
+from __future__ import annotations
+
+import _signal as signal  # type: ignore[import-not-found]  # `signal` imports enum, 3 ms
+import _thread
+import fcntl
+import marshal
+import mmap
+import os
+
+from extract import limits
+from extract.reading.guard import BEAT, JOB, SLOTS, STEP, WAITING
+from extract.workers.worker import CHUNK_HEADER, WHOLE_FILE, Worker, isolate
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from extract.reading.reader import Reader
+
+# A worker must close its siblings' pipes, or their ends would never be seen to close.
+_parent_ends: set[int] = set()
+_forking = _thread.allocate_lock()
+
+
+class Batch:
+    """Consecutive jobs, how far a worker has got with them, and the chunks not yet passed on."""
+
+    def __init__(self, jobs: list[tuple[str, str, str]]) -> None:
+        self.jobs = jobs
+        self.chunks: list[bytes] = []
+        self.done = self.sent = 0
+        self.open = False
+        self.fatal: dict[int, dict[int, str]] = {}
+        self.blameless_deaths = 0
+
+
+class Process:
+    def __init__(self, reader: Reader) -> None:
+        self.batches: list[Batch] = []
+        self.unsent = bytearray()
+        self.stalled = 0.0
+        self._received = bytearray()
+        self._state = memoryview(mmap.mmap(-1, 8 * SLOTS)).cast("q")
+        self._state[WAITING] = True
+        self._last_seen = (0, 0)
+        with _forking:
+            self._fork(reader)
+
+    def _fork(self, reader: Reader) -> None:
+        orders, self.orders = os.pipe()
+        self.results, results = os.pipe()
+        lifeline, self._lifeline = os.pipe()
+        _parent_ends.update((self.orders, self.results, self._lifeline))
+        # Ctrl-C reaches the whole group, but only the parent acts on it.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            self._pid = os.fork()
+            if self._pid == 0:
+                try:
+                    _forking.release()
+                    while _parent_ends:
+                        os.close(_parent_ends.pop())
+                    isolate(lifeline)
+                    Worker(reader, self._state, orders, results).serve()
+                finally:
+                    os._exit(1)
+        finally:
+            for descriptor in (orders, results, lifeline):
+                os.close(descriptor)
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        os.set_blocking(self.orders, False)
+
+    def widen(self) -> None:
+        """Let the worker run further ahead of a parent that is busy writing."""
+        try:
+            fcntl.fcntl(self.results, fcntl.F_SETPIPE_SZ, limits.MB)
+        except (AttributeError, OSError):
+            pass
+
+    def assign(self, batch: Batch) -> None:
+        self.batches.append(batch)
+        order = marshal.dumps((batch.jobs, batch.done, batch.sent, batch.open, batch.fatal))
+        self.unsent += len(order).to_bytes(8) + order
+        self.send()
+
+    def send(self) -> None:
+        try:
+            del self.unsent[: os.write(self.orders, self.unsent)]
+        except BlockingIOError:
+            pass
+        except BrokenPipeError:
+            self.unsent.clear()  # it has died, which `receive` is about to find
+
+    def receive(self) -> int | None:
+        """Sort what has arrived into its batches. Return its size, or None if the worker died."""
+        arrived = os.read(self.results, 256 * limits.KB)
+        if not arrived:
+            return None
+        received = self._received
+        received += arrived
+        total = 0
+        while len(received) >= CHUNK_HEADER.size:
+            size, *position = CHUNK_HEADER.unpack_from(received)
+            end = CHUNK_HEADER.size + size
+            if len(received) < end:
+                break
+            batch = self.batches[0]
+            batch.chunks.append(bytes(received[CHUNK_HEADER.size : end]))
+            batch.done, batch.sent, batch.open = position
+            del received[:end]
+            total += size
+            if batch.done == len(batch.jobs):
+                del self.batches[0]
+        return total
+
+    def watch(self, seconds: float) -> None:
+        """Add to `stalled` if the worker has made no progress since it was last watched."""
+        seen = (self._state[STEP], self._state[BEAT])
+        stuck = seen == self._last_seen and not self._state[WAITING]
+        self.stalled = self.stalled + seconds if stuck else 0.0
+        self._last_seen = seen
+
+    def kill(self) -> None:
+        try:
+            os.kill(self._pid, signal.SIGKILL)
+        except ProcessLookupError:
+            pass
+
+    def bury(self) -> str:
+        """Release the dead or dying worker's resources, and say how it ended."""
+        try:
+            status = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+        except ChildProcessError:  # the host program ignores SIGCHLD
+            status = 1
+        with _forking:
+            for descriptor in (self.orders, self.results, self._lifeline):
+                _parent_ends.discard(descriptor)
+                os.close(descriptor)
+        return f"crashed ({signal.strsignal(-status) if status < 0 else f'exit status {status}'})"
+
+    def blame(self, fate: str) -> None:
+        """Mark the step that the worker died in, so that its replacement passes over it."""
+        if not self.batches:
+            return
+        batch = self.batches[0]
+        if self._state[WAITING]:
+            batch.blameless_deaths += 1
+            if batch.blameless_deaths > limits.WORKER_DEATHS:
+                raise OSError(f"no worker stays alive; the last one {fate}")
+            return
+        fatal = batch.fatal.setdefault(self._state[JOB], {})
+        step = self._state[STEP]
+        if step <= 0 or step in fatal:
+            fatal[WHOLE_FILE] = f"reading it {fate}"
+        elif len(fatal) + 1 >= limits.WORKER_DEATHS:
+            fatal[WHOLE_FILE] = f"given up after {limits.WORKER_DEATHS} crashes or time-outs"
+        else:
+            fatal[step] = fate

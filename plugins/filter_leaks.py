@@ -1,0 +1,13 @@
+"""Keep only personal keywords, and only the records that have one or an error."""
+
+from extract import Forward, Record
+from extract.formats.personal import is_personal
+
+
+class Filter:
+    """This is the filter behind --leaks, which also reads hidden content and children."""
+
+    def process(self, record: Record, forward: Forward) -> None:
+        record.keywords = list(filter(is_personal, record.keywords))
+        if record.keywords or record.errors:
+            forward(record)
