@@ -49,9 +49,12 @@ def attached_files(data: Data) -> list[Child]:
             for node in tree_nodes(resolve(annotation, "/RichMediaContent", "/Assets")):
                 assets = array(node, "/Names")[1::2]
                 files += [(_name_of(asset), dictionary(asset)) for asset in assets]
-    for name, specification in files:
-        if "/EF" in specification:
-            children.setdefault(id(specification), _child(name or "attachment", specification))
+        for name, specification in files:
+            # Each system may have a file of its own, though nearly always they share one.
+            for key, reference in dictionary(specification, "/EF").items():
+                own_name = name if key in ("/F", "/UF") else string(specification, key) or name
+                identity = getattr(reference, "idnum", id(reference))
+                children.setdefault(identity, _child(own_name or "attachment", reference))
     return list(children.values())
 
 
@@ -59,12 +62,11 @@ def _name_of(specification: object) -> str:
     return next(filter(None, (string(specification, key) for key in NAME_KEYS)), "")
 
 
-def _child(name: str, specification: dict[str, Any]) -> Child:
+def _child(name: str, reference: object) -> Child:
     def unpack() -> BytesIO:
         with reading("the attachment"):
-            for key in NAME_KEYS:
-                if isinstance(stream := resolve(specification, "/EF", key), StreamObject):
-                    return BytesIO(_take_content(stream))
+            if isinstance(stream := resolve(reference), StreamObject):
+                return BytesIO(_take_content(stream))
         raise ParseError("the attachment's content is missing")
 
     return Child(name, unpack)

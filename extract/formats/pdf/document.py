@@ -36,9 +36,9 @@ if TYPE_CHECKING:
     from extract.model.mapped import Data
 
 # pypdf lets built-in errors through when an object is not of the class that it should be.
-_ERRORS = (PyPdfError, DependencyError, LookupError, TypeError, AttributeError, AssertionError)
-_LIBRARY_ERRORS = (*_ERRORS, NotImplementedError, ArithmeticError)
-_UNREADABLE = (*_LIBRARY_ERRORS, ValueError, OSError, RecursionError)
+_WRONG_CLASS = (LookupError, TypeError, AttributeError, AssertionError, ArithmeticError)
+LIBRARY_ERRORS = (PyPdfError, DependencyError, NotImplementedError, *_WRONG_CLASS)
+_UNREADABLE = (*LIBRARY_ERRORS, ValueError, OSError, RecursionError)
 # Without the first setting, a file could have pypdf start an outside program.
 _CONFIGURATION = pypdf.Configuration(jbig2dec_binary=None, disable_legacy_handling=True)
 _LOGGER = logging.getLogger("pypdf")
@@ -60,7 +60,7 @@ def reading(what: str, found: Sequence[Keyword] = ()) -> Iterator[None]:
         level = _LOGGER.level
         _LOGGER.setLevel(logging.CRITICAL)
         try:
-            with parsing(what, found, *_LIBRARY_ERRORS):
+            with parsing(what, found, *LIBRARY_ERRORS):
                 yield
         finally:
             _LOGGER.setLevel(level)
@@ -97,9 +97,12 @@ class Document(pypdf.PdfReader):
                 self.base = base
                 break
         for section in reversed(self.sections):
-            self.trailer.update(
-                item for item in section.trailer.items() if item[0] in _TRAILER_KEYS
-            )
+            for key, value in section.trailer.items():
+                # The sections may come from another revision, to whose objects they would lead.
+                if isinstance(value, IndirectObject):
+                    value = IndirectObject(value.idnum, value.generation, self)
+                if key in _TRAILER_KEYS:
+                    self.trailer[key] = value
         if "/Root" not in self.trailer:
             self._read_everything()
 

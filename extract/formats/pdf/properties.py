@@ -5,9 +5,10 @@ from __future__ import annotations
 from pypdf.generic import StreamObject
 
 from extract import limits
+from extract.formats.damage import parsing
 from extract.formats.paper import paper_keywords
 from extract.formats.pdf.attachments import listed_files
-from extract.formats.pdf.document import Document, open_document, reading
+from extract.formats.pdf.document import LIBRARY_ERRORS, Document, open_document, reading
 from extract.formats.pdf.values import array, dictionary, resolve, string
 from extract.formats.pdfinfo import info_keywords
 from extract.model.errors import ParseError
@@ -35,7 +36,7 @@ def read_properties(data: Data, version: str) -> list[Keyword]:
         errors = []
         for what, read in _PARTS:
             try:
-                with reading(what):
+                with parsing(what, (), *LIBRARY_ERRORS):
                     found += read(document)
             except ParseError as error:
                 found += error.keywords
@@ -66,6 +67,8 @@ def _pages(document: Document) -> list[Keyword]:
     count = resolve(node, "/Count")
     if not isinstance(count, int) or count < 0:
         count = len(document.pages)
+        if not count and "/Kids" not in node:
+            raise ParseError("the page tree is missing")
     inherited = dict(node)
     for _ in range(limits.NESTING):
         if not (kids := array(node, "/Kids")):

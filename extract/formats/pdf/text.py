@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import re
 from collections import Counter
 from itertools import pairwise
 
@@ -28,7 +29,8 @@ _HEADING_CHARACTERS = 200
 # Distances between the lines of a paragraph, in font sizes.
 _USUAL_LEADING, _WIDEST_LEADING = 1.25, 2.4
 _SENTENCE_ENDS = tuple('.!?:"”。')
-_BULLETS = tuple("•◦▪■●‣–\uf0b7\uf0a7")
+_LIST_ITEM = re.compile(r"[•◦▪■●‣\uf0b7\uf0a7]|\(?\d{1,2}[.)] ")
+_SHORT_LINE = 30  # characters; few columns are narrower
 # PDFium leaves U+FFFE where it has joined a hyphenated word; unmapped glyphs give the others.
 _NOT_TEXT = dict.fromkeys([0xFFFE, 0xAD, *range(9), *range(11, 32)])
 _NOT_TEXT_AND_LIGATURES = _NOT_TEXT | dict(
@@ -128,11 +130,14 @@ def _leading(lines: list[Line]) -> float:
 
 def _continues(line: Line, following: Line, leading: float) -> bool:
     size = line.size
-    if abs(following.size - size) > 0.1 * size or following.text.startswith(_BULLETS):
+    if abs(following.size - size) > 0.1 * size or _LIST_ITEM.match(following.text):
         return False
     if not -0.5 * size < line.bottom - following.top <= (leading + 0.2) * size:
         return False
-    if len(line.runs) == 1 and line.runs[0][1] and not following.runs[0][1]:
-        return following.text[0].islower()
+    first = following.text[0]
+    is_bold_line = len(line.runs) == 1 and line.runs[0][1] and not following.runs[0][1]
+    is_short = len(line.text) < _SHORT_LINE and not _is_unspaced(first)
+    if is_bold_line or is_short:
+        return first.islower()
     stops_short = line.right < following.right - 3 * size
     return not (stops_short and line.text.endswith(_SENTENCE_ENDS))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from codecs import BOM_UTF8
+import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 
 from pypdf.generic import (
     BooleanObject,
@@ -19,6 +20,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
+
+_LANGUAGE_MARK = re.compile("\x1b[^\x1b]{1,4}\x1b")
 
 
 def resolve(value: object, *keys: str) -> Any:
@@ -44,10 +47,14 @@ def string(value: object, *keys: str) -> str:
     value = resolve(value, *keys)
     if isinstance(value, NameObject):
         return value[1:]
-    if isinstance(value, ByteStringObject):  # it has bytes that PDFDocEncoding does not define
-        return decode_undeclared(value.removeprefix(BOM_UTF8))
-    if isinstance(value, TextStringObject) and value.startswith(BOM_UTF8.decode("latin-1")):
-        return value.original_bytes.decode("utf-8-sig", "replace")
+    if isinstance(value, (ByteStringObject, TextStringObject)):
+        raw = value.original_bytes
+        # pypdf knows no UTF-8, and gives up on UTF-16 that ends in a stray byte.
+        if raw.startswith((BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE)):
+            text = raw.decode("utf-8-sig" if raw.startswith(BOM_UTF8) else "utf-16", "ignore")
+            return _LANGUAGE_MARK.sub("", text)
+        # It leaves as bytes a string that is not valid in PDFDocEncoding.
+        return str(value) if isinstance(value, str) else decode_undeclared(raw)
     if isinstance(value, BooleanObject):
         return str(value.value).lower()
     return str(value) if isinstance(value, (str, int, float)) else ""

@@ -34,14 +34,16 @@ class OleObject:
         head = BytesIO(_content(source, group, _HEADER_BYTES))
         with parsing("an embedded object"):
             self.is_link = struct.unpack("<4xI", head.read(8))[0] == _LINKED
-            self.program, topic, _ = (_counted_string(head) for _ in range(3))
+            program = _counted_string(head)
             self.name = ""
-            self.paths = [topic]
+            # Word may leave out the path of a link, which it also writes as a field.
+            self.paths = [_counted_string(head)] if head.tell() < len(head.getvalue()) else []
             if self.is_link:
                 return
+            _counted_string(head)  # the item within the file
             self.size = _number(head)
             self.start = head.tell()
-            if self.program == "Package":
+            if program == "Package":
                 self._unwrap_package(head)
 
     def _unwrap_package(self, head: BytesIO) -> None:

@@ -1,0 +1,28 @@
+from hypothesis import given
+from hypothesis import strategies as st
+from samples.printed import XMP, djvu
+
+from extract.testing import facts, read
+
+
+@given(st.integers(1, 9))
+def test_properties(pages):
+    assert facts(djvu(pages)) == {
+        "mimetype": ["image/vnd.djvu"],
+        "image dimensions": ["640x480"],
+        "image resolution": ["300x300"],
+        "format version": ["26"],
+        "author name": ["Åsa"],
+        "publication year": [1999],
+        "page count": [pages],
+    }
+
+
+def test_xmp():
+    content = djvu(annotations=b'(xmp "%s")' % XMP.replace(b'"', b'\\"'))
+    assert facts(content)["publisher"] == ["Harbour Press"]
+
+
+def test_a_book_that_is_cut_short_has_no_page_count():
+    record = read(djvu(pages=3)[:-100])[0]
+    assert (record.errors, record.values("page count")) == (["the file is cut short"], [])

@@ -1,0 +1,241 @@
+import logging
+import tarfile
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+
+import pypdf
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+from samples.printed import compressed_pdf, encrypted_pdf, pdf, pdf_objects, rich_pdf_objects
+
+from extract.formats.pdf.attachments import attached_files
+from extract.formats.pdf.document import Document, reading
+from extract.formats.pdf.header import find_header
+from extract.formats.pdf.preview import PREVIEW_PAGES
+from extract.formats.pdf.properties import read_properties
+from extract.formats.pdf.text import pdf_paragraphs
+from extract.model.content import Hot
+from extract.testing import facts, read
+
+PLAIN = pdf(pdf_objects())
+RICH = pdf(rich_pdf_objects())
+PARAGRAPHS = [
+    "Tide Tables",
+    "The ferry leaves the northern quay at high water, weather permitting and on time.",
+    "Dogs travel free.",
+]
+
+
+def leaks(content):
+    shown = facts(content)
+    return {kind: v for kind, v in facts(content, hidden=True).items() if kind not in shown}
+
+
+@pytest.mark.parametrize("write", [pdf, compressed_pdf])
+def test_properties(write):
+    assert facts(write(rich_pdf_objects())) == {
+        "mimetype": ["application/pdf"],
+        "format version": ["1.7"],
+        "title": ["Tides"],
+        "author name": ["Åsa"],
+        "subject": ["Ferries"],
+        "keywords": ["sea", "quay"],
+        "created by software": ["Writer"],
+        "produced by software": ["Press"],
+        "creation date": ["2020-01-02T03:04:05+01:00"],
+        "custom property": ["Berth: 7"],
+        "page count": [1],
+        "paper size": ["A4"],
+        "page orientation": ["portrait"],
+        "publisher": ["Harbour Press"],
+        "language": ["en-GB"],
+        "embedded filename": ["fares.txt"],
+    }
+
+
+@given(st.text(st.characters(categories=["Lu", "Nd"], max_codepoint=0x500), min_size=1))
+def test_titles_in_either_unicode_encoding(title):
+    for encoded in (b"\xfe\xff" + title.encode("utf-16-be"), title.encode("utf-8-sig")):
+        content = pdf(pdf_objects(b"/Title<%s>" % encoded.hex().encode()))
+        assert ("title", title) in map(tuple, read_properties(content, "1.4"))
+
+
+def test_a_turned_page_of_its_own_size():
+    found = facts(pdf(pdf_objects(page=b"/MediaBox[0 0 72 144]/Rotate 90")))
+    assert (found["paper size"], found["page orientation"]) == (["51x25 mm"], ["landscape"])
+
+
+@pytest.mark.parametrize("write", [pdf, compressed_pdf])
+def test_a_long_document_is_not_read_whole(write, monkeypatch):
+    parsed = []
+    create = pypdf.generic.IndirectObject.__init__
+    monkeypatch.setattr(
+        pypdf.generic.IndirectObject, "__init__", lambda *a: parsed.append(a) or create(*a)
+    )
+    assert facts(write(pdf_objects(pages=500)))["page count"] == [500]
+    assert len(parsed) < 20
+
+
+@given(st.dictionaries(st.integers(10, 99), st.integers(0, 10**6)), st.booleans())
+def test_objects_are_those_that_pypdf_finds(numbers, compress):
+    objects = pdf_objects() | {number: b"[%d]" % value for number, value in numbers.items()}
+    content = (compressed_pdf if compress else pdf)(objects)
+    with reading("the sample"):
+        document, reference = Document(content), pypdf.PdfReader(BytesIO(content))
+        for number, value in numbers.items():
+            assert document.get_object(number) == reference.get_object(number) == [value]
+    assert document.sections
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        b"\xef\xbb\xbf\n" + PLAIN,
+        b"Warning: something\n" * 100 + PLAIN,
+        PLAIN + bytes(5000),
+        PLAIN.replace(b"\n1 0 obj", b"\n% moves every offset\n1 0 obj"),
+        PLAIN.replace(b" n \n", b" n\n"),
+        PLAIN.removesuffix(b"%%EOF\n"),
+    ],
+    ids=["mark", "junk", "padding", "offsets", "short entries", "no end"],
+)
+def test_untidy_files_read_like_a_clean_one(saved):
+    assert facts(saved) == facts(PLAIN)
+    assert list(pdf_paragraphs(saved)) == PARAGRAPHS
+
+
+def test_files_that_only_contain_a_pdf_are_not_one():
+    archive = BytesIO()
+    with tarfile.open(fileobj=archive, mode="w") as tar:
+        entry = tarfile.TarInfo("a.pdf")
+        entry.size = len(PLAIN)
+        tar.addfile(entry, BytesIO(PLAIN))
+    mail = b"From: a@example.org\nSubject: s\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\n"
+    for content in (archive.getvalue(), mail + PLAIN + b"--b--\n", b"From %PDF-1.4 to %%EOF\n"):
+        assert find_header(content) is None
+
+
+def test_a_file_that_is_cut_short_says_so_and_keeps_its_properties():
+    record = read(RICH[: RICH.index(b"xref")])[0]
+    assert record.errors == ["the file is cut short"]
+    assert (record.values("title"), record.values("page count")) == (["Tides"], [1])
+
+
+def test_damage_to_one_part_spares_the_others():
+    record = read(RICH.replace(b"/Pages 2 0 R", b"/Pages 4 0 R"))[0]
+    assert len(record.errors) == 1
+    assert record.values("publisher") == ["Harbour Press"]
+
+
+@pytest.mark.parametrize("algorithm", ["RC4-40", "AES-128", "AES-256"])
+def test_an_owner_password_does_not_stop_reading(algorithm):
+    content = encrypted_pdf(PLAIN, "", algorithm)
+    found = facts(content)
+    assert (found["title"], found["security"]) == (["Tides"], ["no copying"])
+    assert "encrypted" not in found
+    assert list(pdf_paragraphs(content)) == PARAGRAPHS
+
+
+@pytest.mark.parametrize("wanted", ["text", "hidden", "children", "preview"])
+def test_a_user_password_is_reported(wanted):
+    content = encrypted_pdf(PLAIN, "secret")
+    assert facts(content)["encrypted"] == [True]
+    assert "title" not in facts(content)
+    errors = read(content, **{wanted: True})[0].errors
+    assert errors == ["the document is encrypted, and needs a password"]
+
+
+def test_pypdf_stays_quiet_and_is_left_as_it_was(caplog):
+    broken = PLAIN.replace(b"\n1 0 obj", b"\n% moves every offset\n1 0 obj")
+    before = pypdf.get_configuration(), logging.getLogger("pypdf").level
+    assert facts(broken)["title"] == ["Tides"]
+    assert not caplog.records
+    assert (pypdf.get_configuration(), logging.getLogger("pypdf").level) == before
+    pypdf.PdfReader(BytesIO(broken))
+    assert caplog.records
+
+
+def test_headings_and_bold_runs():
+    heading, body, bookmarked, typed = pdf_paragraphs(RICH)
+    assert [heading, body, bookmarked, typed] == [*PARAGRAPHS, "Typed in"]
+    assert [isinstance(paragraph, Hot) for paragraph in (heading, body, bookmarked)] == [1, 0, 1]
+    assert body.hot == ("weather permitting",)
+
+
+def test_hyphenated_words_are_joined_and_list_items_are_not():
+    content = b"BT /R 10 Tf 72 700 Td 12 TL (A time-)Tj(table)'(Oars)'(Rope)' ET"
+    assert list(pdf_paragraphs(pdf(pdf_objects(content=content)))) == [
+        "A timetable",
+        "Oars",
+        "Rope",
+    ]
+
+
+def test_text_from_several_threads():
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda content: list(pdf_paragraphs(content)), [PLAIN] * 40))
+    assert results == [PARAGRAPHS] * 40
+
+
+def test_attachments():
+    assert [(child.name, child.open().read(-1)) for child in attached_files(RICH)] == [
+        ("fares.txt", b"Fares rise in May.\n"),
+        ("pinned.txt", b"Pinned to the page.\n"),
+    ]
+
+
+def test_a_file_for_each_system():
+    content = pdf(rich_pdf_objects() | {11: b"<</F(a)/Mac(b)/EF<</F 12 0 R/Mac 4 0 R>>>>"})
+    assert [child.name for child in attached_files(content)] == ["a", "b", "pinned.txt"]
+
+
+def test_an_attachment_without_content_is_not_passed_as_clean():
+    content = pdf(rich_pdf_objects() | {12: b"null"})
+    assert read(content, children=True)[1].errors == ["the attachment's content is missing"]
+
+
+def test_leaks():
+    assert leaks(PLAIN) == {}
+    assert leaks(RICH) == {
+        "hidden content": ["layer Draft prices"],
+        "reviewer": ["Editor"],
+        "reviewer comment": ["Check this"],
+        "local path": ["C:/Users/editor/plan.doc"],
+    }
+
+
+def test_updates_reveal_what_they_replaced():
+    first = pdf(pdf_objects(b"/Title(Tides)/Author(First writer)"))
+    second = pdf({3: b"<</Title(Tides)>>"}, first)
+    assert "author name" not in facts(second)
+    assert leaks(pdf({50: b"1"}, second)) == {
+        "earlier revisions": [2],
+        "hidden content": ["earlier Author: First writer"],
+    }
+
+
+def test_the_empty_section_of_a_hybrid_file_is_no_update():
+    assert leaks(pdf({}, PLAIN)) == {}
+
+
+def test_linearising_is_no_update():
+    front = b"xref\n0 1\n0000000000 65535 f \ntrailer<</Root 1 0 R/Info 3 0 R/Prev %08d>>\n"
+    objects = pdf_objects() | {1: b"<</Type/Catalog/Pages 2 0 R>>" + b" " * len(front % 0)}
+    shell = pdf(objects)
+    main, at = int(shell.split()[-2]), shell.index(b" " * len(front % 0))
+    content = shell[:at] + front % main + shell[at + len(front % 0) :]
+    content = content.replace(b"startxref\n%d" % main, b"startxref\n%d" % at)
+    with reading("the sample"):
+        assert len(Document(content).sections) == 2
+    assert leaks(content) == {}
+
+
+def test_preview_is_bounded_and_says_so():
+    parts = read(pdf(pdf_objects(pages=PREVIEW_PAGES + 1)), preview=True)[0].parts
+    assert len(parts) == PREVIEW_PAGES + 1
+    assert b"The first 20 of 21 pages" in parts[0].content
+    picture = Image.open(BytesIO(parts[1].content)).convert("L")
+    assert picture.width < picture.height
+    assert picture.getextrema()[0] < 64

@@ -1,0 +1,64 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples.printed import POSTSCRIPT, dos_eps
+
+from extract.formats.pdfmark import unescape
+from extract.testing import facts, read
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        POSTSCRIPT,
+        POSTSCRIPT.replace(b"\n", b"\r"),
+        POSTSCRIPT.replace(b"\n", b"\r\n"),
+        b"\x04" + POSTSCRIPT,
+        b"\x1b%-12345X@PJL JOB\n@PJL ENTER LANGUAGE=POSTSCRIPT\n" + POSTSCRIPT,
+        dos_eps(POSTSCRIPT),
+    ],
+    ids=["plain", "mac", "windows", "end of job", "job control", "preview"],
+)
+def test_properties(saved):
+    assert facts(saved) == {
+        "mimetype": ["application/postscript"],
+        "title": ["Café (plan)"],
+        "created by software": ["Draw 2.0"],
+        "creation date": ["2020-01-02T03:04:05"],
+        "page count": [2],
+        "paper size": ["A4"],
+        "page orientation": ["portrait"],
+        "format": ["EPS"],
+        "image dimensions": ["100x50"],
+        "subject": ["Quay [/old]"],
+        "author name": ["Å"],
+        "publisher": ["Harbour Press"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("written", "title"),
+    [("Café".encode(), "Café"), (b"(a) and (b)", "(a) and (b)"), (b"<4869>", "Hi")],
+)
+def test_spellings_of_a_value(written, title):
+    assert facts(b"%!PS\n%%Title: " + written + b"\n%%Title: Second\n")["title"] == [title]
+
+
+def test_a_deferred_value_that_never_comes_is_left_out():
+    content = b"%!PS-Adobe-3.0\n%%Title: (atend)\n%%Pages: (atend)\n%%EndComments\n"
+    assert facts(content) == {"mimetype": ["application/postscript"]}
+
+
+@pytest.mark.parametrize("other", [b"%!TEX root = a.tex\n", b"Start with %!PS and go on.\n"])
+def test_other_files_are_left_alone(other):
+    assert "ps" not in {keyword.plugin for keyword in read(other)[0].keywords}
+
+
+def test_a_wrapped_file_that_is_cut_short():
+    record = read(dos_eps(POSTSCRIPT)[:-20])[0]
+    assert (record.errors, record.values("title")) == (["the file is cut short"], ["Café (plan)"])
+
+
+@given(st.binary())
+def test_octal_escapes(raw):
+    assert unescape(b"".join(b"\\%03o" % byte for byte in raw)) == raw
