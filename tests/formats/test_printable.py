@@ -72,6 +72,11 @@ def test_noise_gives_nothing(language):
         (b"q7#Zk ~~A walk by the river\xd7\x83;k", ["A walk by the river"]),
         (b"Was it cold? Yes. We swam anyway!", ["Was it cold?", "Yes.", "We swam anyway!"]),
         (b"Name\x07Annual report on the harvest\x07", ["Name", "Annual report on the harvest"]),
+        (
+            b"A well\x1eknown wa\x1ftermill\x05 stands here.",
+            ["A well-known watermill stands here."],
+        ),
+        ("Turn left → then climb the hill.".encode("utf-16"), ["Turn left → then climb the hill."]),
         (b"\0Normal\0Heading\0", []),
         (
             b"The river was much too cold for swimming, and\r\nnobody went in.\r\nWe walked home.",

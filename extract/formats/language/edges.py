@@ -10,11 +10,8 @@ _FULL_STOP = re.compile(f"[.!?…][{CLOSERS}]?$")
 _CODE_AT_END = re.compile(r"[\"-\-/->@-~]+[.!?]")
 
 
-def trimmed(tokens: list[str], scores: TokenScores) -> list[str]:
-    """Drop all that lies beyond the junk nearest to the outermost real words."""
-    values = list(map(scores.__getitem__, tokens))
-    if JUNK not in values:
-        return tokens
+def trimmed(tokens: list[str], values: list[int], scores: TokenScores) -> list[str]:
+    """Cut at the junk nearest to the outermost real words. `values` are the tokens' scores."""
     words = [index for index, value in enumerate(values) if value > 2]
     if not words:
         return []

@@ -19,15 +19,16 @@ _REACH_BACK = 4 * KB
 _REACH_AHEAD = 64 * KB
 _SEED_BYTES = 32
 
-# Besides tabs and line ends: Word's marks for footnotes, cells, page breaks and fields.
-_CONTROLS = rb"\x02\x07\t-\r\x13-\x15"
+# Besides tabs and line ends: Word's marks for pictures, notes, cells, pages, fields and hyphens.
+_CONTROLS = rb"\x01\x02\x05\x07-\r\x13-\x15\x1e\x1f"
 _NARROW_BYTES = bytes(re.sub(rb"[^%b -~\x80-\xff]" % _CONTROLS, b"", bytes(range(256))))
 _NARROW_RUN = re.compile(b"[%b]*" % re.escape(_NARROW_BYTES))
-# The low and high bytes of UTF-16 characters: Latin-1, other alphabets, and punctuation.
+# The low and high bytes of UTF-16 characters: Latin-1, other alphabets, punctuation, symbols.
 _UNITS = (
     (rb"[%b -~\xa0-\xff]" % _CONTROLS, rb"\x00"),
     (rb"[\x00-\xff]", rb"[\x01-\x06\x09-\x0d\x10\x1e]"),
     (rb"[\x10-\x3a\xac]", rb"\x20"),
+    (rb"[\x00-\xff]", rb"[\x21\x22\x25-\x27]"),
 )
 _LITTLE_RUN = re.compile(b"(?:%b)*+" % b"|".join(low + high for low, high in _UNITS))
 _BIG_RUN = re.compile(b"(?:%b)*+" % b"|".join(high + low for low, high in _UNITS))

@@ -18,7 +18,7 @@ CLOSERS = "\"')\\]»«›”“’"
 _PUNCTUATED = re.compile(f"[{OPENERS}]{{0,2}}(.*?)[{CLOSERS}.,;:!?…]{{0,5}}", re.DOTALL)
 # What a sentence may hold besides words: signs, numbers, codes, options and addresses.
 _NEUTRAL = re.compile(
-    r"""[-–—&+=/%€$£§©•*]? | --
+    r"""[-–—&+=/%€$£§©•*\u2100-\u27bf\U0001f300-\U0001faff]? | --
       | [-+$€£#§]? [0-9]+ (?:[-–.,:/x][0-9]+)* (?:[%€°ºª]|°[CF]|[-:'’]?[a-zäöé]{1,9}|[A-Z]{1,3})?
       | [A-Z]{1,5} -? [0-9][0-9.]* | (?:[A-Za-z]\.)+[A-Za-z] | [A-Z](?:\+\+|\#) | [a-z_]{3,}\(
       | --?[A-Za-z][-a-z]* | <?(?:[a-z]{3,6}://|www\.)[!-~]+ | <?[-\w.]+@[-\w.]+\.[a-z]{2,}>?

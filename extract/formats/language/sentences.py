@@ -16,8 +16,11 @@ _NEIGHBOURHOOD = 8
 _WRAP = re.compile(r"\n(?<=[^\n]{40}\n)(?:(?<=[\w,]\n)|(?<=[\w,]\r\n))(?=[ \t]*[^\W\d_])")
 # Word keeps a field's code, such as HYPERLINK "...", between marks in the text.
 _FIELD_CODE = re.compile(r"\x13[ A-Z][^\x13-\x15]{0,500}[\x14\x15]")
-_BOUNDARY = re.compile(
-    rf"""[\x07\n-\r\x13\x14] | [.!?…]
+# Its other marks: those that vanish or are a hyphen inside a sentence, and those that end one.
+_MARKS = {"\x02": "", "\x05": "", "\x15": "", "\x1f": "", "\x1e": "-"}
+_MARKS |= dict.fromkeys("\x01\x07\x08\x13\x14", "\n")
+_SENTENCE_END = re.compile(
+    rf"""[.!?…]
         (?<!\b[A-Z]\.) (?<!\b[0-9]\.) (?<!\b[0-9][0-9]\.) (?<!\b[DMS][rst]\.) (?<!\bMrs\.)
         (?:[{CLOSERS}]|[ \xa0]»(?=\s))? (?=[ \t]+[{OPENERS}]?[^\W\d_a-zß-ÿ])""",
     re.VERBOSE,
@@ -26,11 +29,12 @@ _BOUNDARY = re.compile(
 
 def split_sentences(run: str) -> list[list[str]]:
     """Return the tokens of each sentence, heading or table cell."""
-    run = _FIELD_CODE.sub("", run).replace("\x15", "").replace("\x02", "")
+    run = _FIELD_CODE.sub("", run)
     run = _WRAP.sub("\0", run).replace("\r\0", " ").replace("\0", " ")
-    ends = [boundary.end() for boundary in _BOUNDARY.finditer(run)]
-    pieces = (run[start:end] for start, end in zip([0, *ends], [*ends, len(run)], strict=True))
-    return [tokens for piece in pieces if (tokens := piece.rstrip("\x07\x13\x14").split())]
+    for mark, meaning in _MARKS.items():
+        run = run.replace(mark, meaning)
+    lines = _SENTENCE_END.sub(lambda end: end[0] + "\n", run).splitlines()
+    return list(filter(None, map(str.split, lines)))
 
 
 class Judge:
@@ -62,8 +66,10 @@ class Judge:
         """Return a sentence's best score, and its tokens without junk at the edges."""
         best = JUNK, tokens
         for scores in self._languages:
-            kept = trimmed(tokens, scores)
-            if (score := scores.total(kept)) > best[0]:
+            values = list(map(scores.__getitem__, tokens))
+            kept = trimmed(tokens, values, scores) if JUNK in values else tokens
+            score = sum(values) if kept is tokens else scores.total(kept)
+            if score > best[0]:
                 best = score, kept
         score, kept = best
         if score >= _PLAUSIBLE and self._rival is not None:
@@ -71,6 +77,6 @@ class Judge:
             if margin <= 0:
                 score = _PLAUSIBLE if margin == 0 else JUNK
         # One word is no sentence, however often a table repeats it.
-        if score >= CONVINCING and len(set(kept)) < 2:
+        if score >= CONVINCING and kept[0] == kept[-1] and len(set(kept)) < 2:
             score = _PLAUSIBLE
         return score, kept
