@@ -1,0 +1,1 @@
+"""Archives and packages. Each format is read as a sequence of `members.Member`."""

@@ -1,0 +1,107 @@
+"""One description of an archive's member, from which keywords and children both come."""
+
+from __future__ import annotations
+
+from extract import limits
+from extract.model.content import Child
+from extract.model.errors import ParseError
+from extract.model.keyword import Keyword
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+    from datetime import datetime
+
+    from extract.model.content import Readable
+
+    Opener = Callable[[], Readable]
+
+_YEAR_10000 = 253_402_300_800
+
+
+class Member:
+    """An entry of an archive. Only a regular file has `open`, which is valid until the next
+    member is asked for. A folder's name ends in a slash."""
+
+    __slots__ = ("comment", "encrypted", "name", "open", "owner", "size")
+
+    def __init__(
+        self,
+        name: str,
+        size: int = 0,
+        open: Opener | None = None,
+        *,
+        encrypted: bool = False,
+        owner: str = "",
+        comment: str = "",
+    ) -> None:
+        self.name = name
+        self.size = size
+        self.open = refusal("it is encrypted") if encrypted and open else open
+        self.encrypted = encrypted
+        self.owner = owner
+        self.comment = comment
+
+
+def refusal(cause: str) -> Opener:
+    """Return the `open` of a member that cannot be unpacked."""
+
+    def refuse() -> Readable:
+        raise ParseError(f"cannot unpack it: {cause}")
+
+    return refuse
+
+
+def folder(name: str, owner: str = "") -> Member:
+    return Member(name.rstrip("/") + "/", owner=owner)
+
+
+def is_regular(mode: int) -> bool:
+    """Say whether a Unix mode is a regular file's. Some writers leave the type bits out."""
+    return mode & 0o170000 in (0, 0o100000)
+
+
+def is_folder(mode: int) -> bool:
+    return mode & 0o170000 == 0o040000
+
+
+def unix_date(seconds: int) -> datetime | None:
+    """Return the moment that many seconds after 1970 began, unless it is zero or absurd."""
+    if not 0 < seconds < _YEAR_10000:
+        return None
+    from datetime import UTC, datetime, timedelta
+
+    return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
+
+
+def listing(
+    members: Iterable[Member], found: list[Keyword], sizes_known: bool = True
+) -> list[Keyword]:
+    """Return `found` and the members' keywords. After damage there are names, but no totals."""
+    shared: dict[Keyword, None] = {}
+    named: list[Keyword] = []
+    count = size = 0
+    try:
+        for member in members:
+            if len(found) + len(shared) + len(named) >= limits.KEYWORDS - 5:
+                raise ParseError(f"only the first {count:,} members are listed, which is the limit")
+            count += 1
+            size += member.size
+            named.append(Keyword("embedded filename", member.name))
+            if member.comment:
+                named.append(Keyword("comment", member.comment))
+            if member.encrypted:
+                shared[Keyword("encrypted", True)] = None
+            if member.owner and member.owner != "root":
+                shared[Keyword("owner", member.owner)] = None
+    except ParseError as error:
+        error.keywords = [*found, *error.keywords, *shared, *named]
+        raise
+    found = [*found, Keyword("member count", count)]
+    return [*found, Keyword("unpacked size", size if sizes_known else None), *shared, *named]
+
+
+def files_among(members: Iterable[Member], prefix: str = "") -> Iterator[Child]:
+    for member in members:
+        if member.open:
+            yield Child(prefix + member.name.removeprefix("./"), member.open)

@@ -1,0 +1,35 @@
+"""Unix ar archives and static libraries: members and sizes."""
+
+from __future__ import annotations
+
+from extract import Child, Data, Keyword, UnsupportedInput, mimetype_of
+from extract.formats.archives.ar import SIGNATURE, THIN_SIGNATURE, ar_entries
+from extract.formats.archives.members import Member, files_among, listing
+from extract.formats.archives.sources import Stored
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CLAIMS = {
+    "version": 1,
+    "signatures": [(0, b"!<arch>\n"), (0, b"!<thin>\n")],
+    "aliases": ["archive"],
+}
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if data[:8] not in (SIGNATURE, THIN_SIGNATURE) or mimetype_of(prev):
+        return prev
+    return prev + listing(_members(data), [Keyword("mimetype", "application/x-archive")])
+
+
+def children(filename: str, data: Data) -> Iterator[Child]:
+    if data[:8] != SIGNATURE:
+        raise UnsupportedInput
+    yield from files_among(_members(data))
+
+
+def _members(data: Data) -> Iterator[Member]:
+    for name, start, size in ar_entries(data):
+        yield Member(name, size, Stored(data, start).member(size))

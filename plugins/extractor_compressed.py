@@ -1,0 +1,101 @@
+"""gzip, bzip2, xz, LZMA and Zstandard files, and what they hold, compressed tars included."""
+
+from __future__ import annotations
+
+import struct
+
+from extract import Child, Data, Keyword, ParseError, UnsupportedInput, mimetype_of
+from extract.formats.archives.compression import compression_of, open_content
+from extract.formats.archives.members import files_among, unix_date
+from extract.formats.archives.tar import HEADER_BYTES, is_tar, tar_listing, tar_members
+from extract.formats.streams import once_per_file
+from extract.formats.strings import decode_undeclared
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CLAIMS = {
+    "version": 1,
+    "signatures": [
+        (0, b"\x1f\x8b\x08"),
+        (0, b"BZh"),
+        (0, b"\xfd7zXZ\0"),
+        (0, b"\x28\xb5\x2f\xfd"),
+        (0, b"\x50\x2a\x4d\x18\x04"),
+        (0, b"\x5d\0\0"),
+    ],
+}
+_MIMETYPES = {
+    "gzip": "application/gzip",
+    "bzip2": "application/x-bzip2",
+    "xz": "application/x-xz",
+    "lzma": "application/x-lzma",
+    "zstd": "application/zstd",
+}
+_SUFFIXES = dict.fromkeys(("gz", "z", "bz", "bz2", "xz", "lzma", "zst", "zstd"), "")
+_SUFFIXES |= {"svgz": ".svg", "emz": ".emf", "wmz": ".wmf"}
+_GZIP_HEADER = struct.Struct("<3xBI2x")  # flags, time (RFC 1952)
+_HAS_EXTRA, _HAS_NAME, _HAS_COMMENT = 0x04, 0x08, 0x10
+_LONGEST_GZIP_HEADER = 1 << 18
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    method = _method(data)
+    if not method or mimetype_of(prev):
+        return prev
+    name, comment, seconds = _gzip_header(data)
+    found = [
+        Keyword("mimetype", _MIMETYPES[method]),
+        Keyword("embedded filename", name),
+        Keyword("modification date", unix_date(seconds)),
+        Keyword("comment", comment),
+    ]
+    if is_tar(head := _content_head(data)):
+        found.append(Keyword("content type", "application/x-tar"))
+        found = tar_listing(open_content(data), head, found)
+    return prev + found
+
+
+def unwrap(filename: str, data: Data) -> Iterator[Child]:
+    if _method(data) and not is_tar(_content_head(data)):
+        yield Child(_gzip_header(data)[0] or _content_name(filename), lambda: open_content(data))
+
+
+def children(filename: str, data: Data) -> Iterator[Child]:
+    if not _method(data) or not is_tar(_content_head(data)):
+        raise UnsupportedInput
+    yield from files_among(tar_members(open_content(data)))
+
+
+def _method(data: Data) -> str | None:
+    return compression_of(data[:16])
+
+
+@once_per_file
+def _content_head(data: Data) -> bytes:
+    try:
+        return open_content(data).read(HEADER_BYTES)
+    except ParseError:
+        return b""  # unwrapping meets the same damage, and reports it
+
+
+def _content_name(filename: str) -> str:
+    name = filename.rpartition("/")[2]
+    stem, _, suffix = name.rpartition(".")
+    return stem + _SUFFIXES[suffix.lower()] if stem and suffix.lower() in _SUFFIXES else name
+
+
+def _gzip_header(data: Data) -> tuple[str, str, int]:
+    """Return the name, the comment and the time. The other methods store none of them."""
+    if _method(data) != "gzip" or len(data) < _GZIP_HEADER.size:
+        return "", "", 0
+    flags, seconds = _GZIP_HEADER.unpack_from(data)
+    at = _GZIP_HEADER.size
+    if flags & _HAS_EXTRA:
+        at += 2 + int.from_bytes(data[at : at + 2], "little")
+    texts = {_HAS_NAME: "", _HAS_COMMENT: ""}
+    for flag in texts:
+        if flags & flag and (end := data.find(b"\0", at, _LONGEST_GZIP_HEADER)) >= 0:
+            texts[flag], at = decode_undeclared(data[at:end]), end + 1
+    return texts[_HAS_NAME], texts[_HAS_COMMENT], seconds

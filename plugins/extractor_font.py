@@ -1,0 +1,117 @@
+"""TrueType and OpenType fonts, their collections, WOFF and WOFF2: names, makers and licence."""
+
+from __future__ import annotations
+
+import struct
+
+from extract import Data, Keyword, mimetype_of
+from extract.formats.archives.members import unix_date
+from extract.formats.damage import parsing
+from extract.formats.streams import open_stream
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+CLAIMS = {
+    "version": 1,
+    "signatures": [
+        (0, b"\0\1\0\0\0"),
+        (0, b"true\0"),
+        (0, b"OTTO\0"),
+        (0, b"ttcf\0"),
+        (0, b"wOFF"),
+        (0, b"wOF2"),
+    ],
+}
+_BARE = {b"\0\1\0\0": "font/ttf", b"true": "font/ttf", b"OTTO": "font/otf"}
+_WEB = {b"wOFF": "font/woff", b"wOF2": "font/woff2"}
+# Each type, and the name IDs that give it, the best first (OpenType, "name").
+_NAMES = (
+    ("title", (4,)),
+    ("font family", (16, 1)),
+    ("font style", (17, 2)),
+    ("product version", (5,)),
+    ("author name", (9,)),
+    ("vendor", (8,)),
+    ("copyright", (0,)),
+    ("rights", (7,)),
+    ("description", (10,)),
+    ("license", (13,)),
+    ("URL", (11,)),
+    ("URL", (12,)),
+    ("URL", (14,)),
+    ("identifier", (6,)),
+    ("unique id", (3,)),
+)
+# Platform and language: American English on Windows, English on the Mac.
+_ENGLISH = ((3, 0x409), (1, 0))
+_SECONDS_FROM_1904_TO_1970 = 2_082_844_800
+_MOST_FONTS = 1000
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    mimetype = _mimetype(data[:32])
+    if not mimetype or mimetype_of(prev):
+        return prev
+    from fontTools.ttLib import TTFont, TTLibError  # type: ignore[import-untyped]
+
+    found = [Keyword("mimetype", mimetype)]
+    # fontTools checks sizes with assertions.
+    errors = [TTLibError, AssertionError, KeyError]
+    if mimetype == "font/woff2":
+        import brotli  # type: ignore[import-untyped]
+
+        errors.append(brotli.error)
+    with parsing("the font", found, *errors), open_stream(data) as stream:
+        count = struct.unpack_from(">I", data, 8)[0] if mimetype == "font/collection" else 1
+        if count > _MOST_FONTS:
+            raise ValueError(f"it claims {count:,} fonts; the limit is {_MOST_FONTS:,}")
+        for number in range(count):
+            tables = TTFont(stream, fontNumber=number, lazy=True).reader
+            found += _names(tables["name"]) if "name" in tables else []
+            found += _numbers(tables)
+    return prev + found
+
+
+def _mimetype(head: bytes) -> str | None:
+    tag = head[:4]
+    if tag in _BARE:
+        # The first bytes are common, so a table count and a first table's tag must follow.
+        first_table = head[12:16].decode("latin-1")
+        is_tag = len(first_table) == 4 and first_table.isascii() and first_table.isprintable()
+        return _BARE[tag] if is_tag and head[4] == 0 and head[5] else None
+    if tag == b"ttcf":
+        return "font/collection" if head[4:6] in (b"\0\1", b"\0\2") else None
+    return _WEB.get(tag) if head[4:8] in (*_BARE, b"ttcf") else None
+
+
+def _names(table: bytes) -> Iterator[Keyword]:
+    from fontTools.ttLib import newTable
+
+    names = newTable("name")
+    names.decompile(table, None)
+    best: dict[int, Any] = {}
+    for record in sorted(names.names, key=_rank):
+        best.setdefault(record.nameID, record)
+    for name, identifiers in _NAMES:
+        if record := next((best[each] for each in identifiers if each in best), None):
+            yield Keyword(name, record.toUnicode(errors="replace"))
+
+
+def _rank(record: Any) -> tuple[bool, bool, bool]:
+    is_english = (record.platformID, record.langID) in _ENGLISH
+    return not record.string, not is_english, not record.isUnicode()
+
+
+def _numbers(tables: Any) -> Iterator[Keyword]:
+    # Three fields are read directly: fontTools would make up a date for a font that has none.
+    if "head" in tables:
+        times = struct.unpack_from(">20x2q", tables["head"])
+        for name, seconds in zip(("creation date", "modification date"), times, strict=True):
+            # Some editors count from 1970. No outline font is older than that.
+            origin = _SECONDS_FROM_1904_TO_1970 if seconds >= _SECONDS_FROM_1904_TO_1970 else 0
+            yield Keyword(name, unix_date(seconds - origin))
+    if "maxp" in tables:
+        yield Keyword("glyph count", struct.unpack_from(">4xH", tables["maxp"])[0])

@@ -1,0 +1,42 @@
+"""Tar archives (V7, ustar, GNU, pax): members, sizes and the owners' user names."""
+
+from __future__ import annotations
+
+from extract import Child, Data, Keyword, UnsupportedInput, mimetype_of
+from extract.formats.archives.members import files_among
+from extract.formats.archives.sources import Stored
+from extract.formats.archives.tar import HEADER_BYTES, is_tar, tar_listing, tar_members
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CLAIMS = {
+    "version": 1,
+    "signatures": [
+        (257, b"ustar\x0000"),
+        (257, b"ustar  \0"),
+        (257, b"ustar"),
+        # V7 has no signature: these are the padding of the name and the start of the mode.
+        (96, b"\0\0\0\x000"),
+        (96, b"\0\0\0\x001"),
+        (96, b"\0\0\0\0 "),
+        # A GNU volume label leaves the mode and the signature empty.
+        (154, b"\0 V\0"),
+    ],
+    "mimetypes": ["application/x-tar"],
+    "aliases": ["archive"],
+}
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    head = data[:HEADER_BYTES]
+    if mimetype_of(prev) or not is_tar(head):
+        return prev
+    return prev + tar_listing(Stored(data), head, [Keyword("mimetype", "application/x-tar")])
+
+
+def children(filename: str, data: Data) -> Iterator[Child]:
+    if not is_tar(data[:HEADER_BYTES]):
+        raise UnsupportedInput
+    yield from files_among(tar_members(Stored(data)))
