@@ -76,6 +76,14 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     return prev + found
 
 
+def hidden(filename: str, data: Data) -> list[Keyword]:
+    from extract.formats.links import local_path
+
+    # A printer driver takes the path of the printed file for its title.
+    titles = (keyword.value for keyword in extract(filename, data, []) if keyword.type == "title")
+    return [Keyword("local path", local_path(str(title))) for title in titles]
+
+
 def _header_comments(program: bytes) -> dict[str, str]:
     """Of a repeated comment, the first counts. Past the header, only a mail's headers do."""
     header = program[:_HEADER_BYTES]

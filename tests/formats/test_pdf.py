@@ -239,3 +239,12 @@ def test_preview_is_bounded_and_says_so():
     picture = Image.open(BytesIO(parts[1].content)).convert("L")
     assert picture.width < picture.height
     assert picture.getextrema()[0] < 64
+
+
+def test_a_title_that_is_a_path_is_a_leak():
+    content = pdf(pdf_objects(rb"/Title(C:\\Users\\editor\\plan.doc)"))
+    assert leaks(content) == {"local path": ["C:\\Users\\editor\\plan.doc"]}
+
+
+def test_utf16_that_ends_in_a_stray_byte():
+    assert facts(pdf(pdf_objects(b"/Title<FEFF00C500>")))["title"] == ["Å"]

@@ -62,3 +62,9 @@ def test_a_wrapped_file_that_is_cut_short():
 @given(st.binary())
 def test_octal_escapes(raw):
     assert unescape(b"".join(b"\\%03o" % byte for byte in raw)) == raw
+
+
+def test_a_title_that_is_a_path_is_a_leak():
+    content = b"%!PS\n%%Title: /home/editor/plan.txt\n"
+    assert facts(content, hidden=True)["local path"] == ["/home/editor/plan.txt"]
+    assert "local path" not in facts(POSTSCRIPT, hidden=True)

@@ -34,6 +34,8 @@ def hidden_keywords(data: Data) -> list[Keyword]:
     with reading("the document's structure", found):
         document = unlocked_document(data)
         catalog = document.root_object
+        # A printer driver takes the path of the printed file for its title.
+        found += _paths_in_file(resolve(document.trailer, "/Info", "/Title"))
         found += _layers(catalog)
         for _, specification in listed_files(catalog):
             found += _paths_in_file(specification)

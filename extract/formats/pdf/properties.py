@@ -65,10 +65,10 @@ def _info(document: Document) -> list[Keyword]:
 def _pages(document: Document) -> list[Keyword]:
     node = dictionary(document.first_branch(document.root_object.get("/Pages")))
     count = resolve(node, "/Count")
+    if "/Kids" not in node and string(node, "/Type") not in ("Page", "Pages"):
+        raise ParseError("the page tree is missing")
     if not isinstance(count, int) or count < 0:
         count = len(document.pages)
-        if not count and "/Kids" not in node:
-            raise ParseError("the page tree is missing")
     inherited = dict(node)
     for _ in range(limits.NESTING):
         if not (kids := array(node, "/Kids")):

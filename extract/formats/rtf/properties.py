@@ -36,6 +36,7 @@ _COUNTS = {
     b"version": "revision number",
 }
 _STEP = 256 * KB
+_WRAPPERS = 4  # groups around a field
 
 
 def header_keywords(data: Data) -> Iterator[Keyword]:
@@ -71,17 +72,15 @@ def _find_group(data: Data, word: bytes, limit: int) -> tuple[int, int] | None:
     return None
 
 
-def _fields(data: Source, start: int, end: int) -> Iterator[tuple[bytes, int, int]]:
+def _fields(data: Source, start: int, end: int, depth: int = 0) -> Iterator[tuple[bytes, int, int]]:
     """Yield the name and span of each field, taking the Unicode version of one that has two."""
-    waiting = list(subgroups(data, start, end))[::-1]
-    while waiting:
-        start, end = waiting.pop()
-        name = group_name(data, start)[0]
-        if name in (b"upr", b"ud", b""):
-            inner = list(subgroups(data, start, end))
-            waiting += inner[-1:] if name == b"upr" else inner[::-1]
-        else:
-            yield name, start, end
+    for span in subgroups(data, start, end):
+        name = group_name(data, span[0])[0]
+        if name not in (b"upr", b"ud", b""):
+            yield name, *span
+        elif depth < _WRAPPERS:
+            inner = list(_fields(data, *span, depth + 1))
+            yield from inner[-1:] if name == b"upr" else inner
 
 
 def _info(walker: Walker, start: int, end: int) -> Iterator[Keyword]:
