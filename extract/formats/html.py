@@ -35,8 +35,11 @@ _AROUND |= dict.fromkeys(("pre", "xmp", "listing"), (_BREAK + _PRE, _END_PRE + _
 _AROUND |= dict.fromkeys(("b", "strong"), (_BOLD, _END_BOLD))
 _AROUND |= {"tr": (_ROW, _ROW), "br": (_LINE, ""), "button": (" ", " "), "img": (" ", "")}
 _MARKED = ",".join(_AROUND)
-# The content of these is code, a hint for other programs, or unparsed markup.
-_UNREAD = "script,style,iframe,noembed,noframes,rp,annotation,annotation-xml,svg title,svg metadata"
+# These hold code, hints for other programs, unparsed markup, or what was deleted in Word.
+_UNREAD = (
+    "script,style,iframe,noembed,noframes,rp,annotation,annotation-xml,svg title,svg metadata,"
+    "span.msoDel"
+)
 
 
 def html_paragraphs(source: bytes | str, *, title: bool = True) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Decodes HTML and XML as a browser does: by byte-order mark, then declaration, then content."""
+"""Decodes HTML as a browser does: by byte-order mark, then declaration, then content."""
 
 from __future__ import annotations
 
@@ -17,11 +17,13 @@ if TYPE_CHECKING:
     from extract.model.mapped import Data
 
 
-def _decoder(head: bytes) -> codecs.IncrementalDecoder:
+def markup_codec(head: bytes) -> str:
     # Browsers do not know UTF-32, and would take its mark for that of UTF-16.
-    return codecs.getincrementaldecoder(marked_encoding(head) or html_encoding(None, head))(
-        "replace"
-    )
+    return marked_encoding(head) or html_encoding(None, head)
+
+
+def _decoder(head: bytes) -> codecs.IncrementalDecoder:
+    return codecs.getincrementaldecoder(markup_codec(head))("replace")
 
 
 def decode_markup(source: bytes) -> str:

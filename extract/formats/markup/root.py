@@ -35,20 +35,23 @@ def as_utf8(head: bytes) -> bytes:
 
 
 class Root:
-    """A document's start, in lower case. `tag` is empty if anything but markup comes first."""
+    """A document's start, in lower case. `tag` is empty if anything but markup comes first.
 
-    __slots__ = ("attributes", "doctype", "head", "is_xml", "tag")
+    `end` is where the first tag ends.
+    """
+
+    __slots__ = ("attributes", "doctype", "end", "head", "is_xml", "tag")
 
     def __init__(self, head: bytes) -> None:
         self.head = head = head.lower()
         self.doctype = self.tag = self.attributes = b""
         self.is_xml = False
+        self.end = len(head)
         position = 0
         while (start := head.find(b"<", position)) >= 0:
             if head[position:start].strip() or head.startswith((b"<?php", b"<?="), start):
                 return
-            end = head.find(self._closer(start), start + 2)
-            end = head.find(b">", end) if end >= 0 else -1
+            end = self._end_of_markup(start)
             words = head[start + 1 : end if end >= 0 else None].split(None, 1) or [b""]
             if words[0] == b"?xml":
                 self.is_xml = True
@@ -56,19 +59,24 @@ class Root:
                 self.doctype = words[1].split(None, 1)[0]
             elif not words[0].startswith((b"!", b"?")):
                 self.tag, self.attributes = words[0].rstrip(b"/"), b"".join(words[1:])
+                self.end = max(end, start)
                 return
             if end < 0:
                 return
             position = end + 1
 
-    def _closer(self, start: int) -> bytes:
-        if self.head.startswith(b"<!--", start):
-            return b"-->"
-        if self.head.startswith(b"<!doctype", start):
-            end = self.head.find(b">", start)
-            if self.head.find(b"[", start, end) >= 0:  # declarations of entities follow
-                return b"]>" if self.head.find(b"]>", start) >= 0 else b"]"
-        return b">"
+    def _end_of_markup(self, start: int) -> int:
+        """Return where the `>` is that ends a tag, comment or declaration, or -1."""
+        head = self.head
+        if head.startswith(b"<!--", start):
+            end = head.find(b"-->", start + 2)
+            return end + 2 if end >= 0 else -1
+        end = head.find(b">", start)
+        if head.startswith(b"<!doctype", start) and head.find(b"[", start, end) >= 0:
+            # Declarations of entities follow, up to a closing bracket.
+            while end >= 0 and not head[max(end - 80, 0) : end].rstrip().endswith(b"]"):
+                end = head.find(b">", end + 1)
+        return end
 
     @property
     def local_name(self) -> bytes:

@@ -1,0 +1,119 @@
+"""Header fields: finding them, and decoding their words, addresses and parameters."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from email import utils
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+
+from extract.formats.plain_text import decoded
+from extract.formats.strings import decode_undeclared
+from extract.limits import KB
+
+_WANTED = (
+    "from to cc bcc reply-to sender subject date message-id in-reply-to received x-mailer"
+    " user-agent x-newsreader organization keywords comments newsgroups list-id"
+    " snapshot-content-location"
+    " content-(?:type|disposition|transfer-encoding|location|id|language)"
+)
+# The library's own parser spends most of its time on fields that say nothing about the message.
+_FIELD = re.compile(
+    rf"\n({'|'.join(_WANTED.split())})[ \t]*:(.*(?:\n[ \t].*)*)".encode(), re.IGNORECASE
+)
+# The library's time to split parameters grows with the square of their length.
+_PARAMETER_BYTES = 4 * KB
+_WORD = r"=\?[^?\s]+\?[BbQq]\?[^?]*\?="
+_WORDS = re.compile(rf"{_WORD}(?:\s*{_WORD})*")
+_UNDECLARED = ("", "us-ascii", "ascii", "unknown-8bit")
+# The mail character sets that browsers have dropped.
+_NOT_ON_THE_WEB = ("utf-7", "utf-32", "iso2022_kr", "hz", "cp437", "cp850", "cp852")
+# Newer versions of Python drop a whole list of addresses for one fault, unless told not to.
+_LENIENT = {"strict": False} if hasattr(utils, "supports_strict_parsing") else {}
+
+
+def parse_fields(block: bytes) -> Message:
+    """Return the fields of interest, unfolded. Bytes outside ASCII are common, if not lawful."""
+    fields = Message()
+    for name, value in _FIELD.findall(b"\n" + block):
+        if name[:8].lower() == b"content-":
+            value = value[:_PARAMETER_BYTES]
+        text = decode_undeclared(value.replace(b"\r", b"").replace(b"\n", b""))
+        fields.set_raw(name.decode(), text.strip())
+    return fields
+
+
+def codec_named(label: str | None) -> str | None:
+    """Return the codec for a MIME character set, or None if the label says nothing usable."""
+    label = (label or "").partition("*")[0].strip().lower()  # a language may follow (RFC 2231)
+    if label in _UNDECLARED or not (label.isascii() and label.isprintable()):
+        return None
+    if label == "utf-8":
+        return label
+    from w3lib.encoding import resolve_encoding
+
+    # Mailers, like web pages, name a small character set and use the larger one of Windows.
+    codec = resolve_encoding(label)
+    if codec not in (None, "replacement"):
+        return "utf-16" if label == "utf-16" else codec
+    try:
+        codec = codecs.lookup(label.removeprefix("unicode-1-1-")).name
+    except LookupError:
+        return None
+    return codec if codec in _NOT_ON_THE_WEB else None
+
+
+def _decode_bytes(raw: bytes, label: str | None) -> str:
+    return "".join(decoded([raw], codec_named(label)))
+
+
+def _decode_run(run: re.Match[str]) -> str:
+    """The library joins neighbours' bytes first, so a letter may be split between two words."""
+    try:
+        words = decode_header(run[0])
+    except HeaderParseError:
+        return run[0]
+    return "".join(
+        word if isinstance(word, str) else _decode_bytes(word, label) for word, label in words
+    )
+
+
+def decode_words(text: str | None) -> str:
+    """Decode the encoded words of RFC 2047, wherever in the text mailers have put them."""
+    return _WORDS.sub(_decode_run, text or "").replace("\t", " ")
+
+
+def addresses(fields: Message, name: str) -> list[str]:
+    """List a field's mailboxes, each as `Name <address>` or as the address alone."""
+    found = []
+    for value in fields.get_all(name, ()):
+        if "@" not in value and not value.endswith(">"):  # a bare name, or a group without members
+            found.append("" if value.rstrip("; ").endswith(":") else decode_words(value).strip('"'))
+            continue
+        # A comma that is not quoted, as in `Doe, Jane <jane@example.org>`, splits a name.
+        names: list[str] = []
+        for display, address in utils.getaddresses([value], **_LENIENT):
+            if not display and "@" not in address:
+                names += filter(None, [address])
+                continue
+            if not display:
+                found += map(decode_words, names)
+                names = []
+            display = decode_words(", ".join([*names, display])).strip()
+            found.append(f"{display} <{address}>" if display not in ("", address) else address)
+            names = []
+        found += map(decode_words, names)
+    return found
+
+
+def parameter(fields: Message, name: str, field: str = "content-type") -> str:
+    """Return a parameter's text, which may be in sections and name its encoding (RFC 2231)."""
+    try:
+        value = fields.get_param(name, "", field)
+    except TypeError:  # the library cannot order sections of which only some are numbered
+        return ""
+    if isinstance(value, tuple):
+        return _decode_bytes(utils.unquote(value[2]).encode("latin-1", "replace"), value[0])
+    return value

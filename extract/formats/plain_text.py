@@ -1,0 +1,84 @@
+"""Text without markup: decoded a window at a time, and cut into paragraphs of bounded length."""
+
+from __future__ import annotations
+
+import codecs
+
+from extract.formats.markup.root import marked_encoding
+from extract.formats.streams import windows
+from extract.formats.strings import decode_undeclared
+from extract.limits import KB
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from extract.model.mapped import Data
+
+_PARAGRAPH_CHARACTERS = 16 * KB
+_LONGEST_UTF8 = 4
+
+
+def whole_utf8(raw: bytes) -> bytes:
+    """Drop a last character that the end of a window may have cut in two."""
+    for back in range(1, min(len(raw), _LONGEST_UTF8) + 1):
+        if raw[-back] < 0x80:
+            break
+        if raw[-back] >= 0xC0:
+            return raw[:-back]
+    return raw
+
+
+def decoded(chunks: Iterable[bytes], codec: str | None) -> Iterator[str]:
+    """Decode a stream with its codec, or by the rule for text that names none."""
+    if codec:
+        yield from codecs.iterdecode(chunks, codec, "replace")
+        return
+    rest = iter(chunks)
+    pending = next(rest, b"")
+    for chunk in rest:
+        whole = whole_utf8(pending)
+        yield decode_undeclared(whole)
+        pending = pending[len(whole) :] + chunk
+    yield decode_undeclared(pending)
+
+
+def with_newlines(chunks: Iterable[str]) -> Iterator[str]:
+    """Turn the line ends of DOS and of the classic Mac into newlines."""
+    after_return = False
+    for chunk in chunks:
+        if chunk:
+            text = chunk.removeprefix("\n") if after_return else chunk
+            after_return = chunk.endswith("\r")
+            yield text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def text_windows(data: Data) -> Iterator[str]:
+    """Yield a text file's characters, in constant memory."""
+    return with_newlines(decoded(windows(data), marked_encoding(data[:4])))
+
+
+def plain_paragraphs(chunks: Iterable[str]) -> Iterator[str]:
+    """Cut text at its empty lines, and a long stretch at a line's end or else between words."""
+    pending = ""
+    for chunk in chunks:
+        *finished, pending = (pending + chunk).split("\n\n")
+        for block in finished:
+            if len(block) > _PARAGRAPH_CHARACTERS:
+                yield from _bounded(block)
+            elif block:
+                yield block
+        *parts, pending = _bounded(pending)
+        yield from parts
+    if pending:
+        yield pending
+
+
+def _bounded(block: str) -> list[str]:
+    parts = []
+    start = 0
+    while len(block) > (limit := start + _PARAGRAPH_CHARACTERS):
+        end = block.rfind("\n", start, limit) + 1 or block.rfind(" ", start, limit) + 1 or limit
+        parts.append(block[start:end])
+        start = end
+    return [*parts, block[start:]]

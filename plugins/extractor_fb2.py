@@ -1,0 +1,156 @@
+"""FictionBook (FB2) books: authors, genres, series, publisher, cover and text."""
+
+from __future__ import annotations
+
+from extract import Data, Keyword, UnsupportedInput, limits, mimetype_of
+from extract.formats.damage import parsing
+from extract.formats.markup.root import as_utf8, marked_encoding, root_of
+from extract.formats.markup.spaces import collapsed, one_line
+from extract.formats.paragraphs import ParagraphBuilder
+from extract.formats.streams import windows
+from extract.formats.strings import split_keywords
+from extract.formats.xml import LOCAL, attribute, descendants, first_child, stream_elements
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from xml.etree.ElementTree import Element
+
+CLAIMS = {"version": 1, "markers": [b"fictionbook"], "extensions": [".fb2"]}
+_TYPES = {
+    "title-info": {
+        "book-title": "title",
+        "author": "author name",
+        "translator": "contributor",
+        "annotation": "description",
+        "genre": "genre",
+        "keywords": "keywords",
+        "date": "creation date",
+        "lang": "language",
+        "sequence": "publication series",
+    },
+    "src-title-info": {"book-title": "original title", "author": "original writer"},
+    # This one is about the file, and its "author" is whoever typed or scanned the book.
+    "document-info": {
+        "author": "encoded by",
+        "program-used": "created by software",
+        "date": "modification date",
+        "src-url": "URL",
+        "id": "identifier",
+        "version": "revision number",
+        "history": "revision history",
+    },
+    "publish-info": {
+        "book-name": "book title",
+        "publisher": "publisher",
+        "year": "publication year",
+        "isbn": "ISBN",
+        "sequence": "publication series",
+    },
+}
+_PARAGRAPHS = ("p", "v", "subtitle", "text-author", "date", "tr")
+_CHUNK_BYTES = 8 * limits.KB
+
+
+def _is_book(data: Data) -> bool:
+    return root_of(data).local_name == b"fictionbook"
+
+
+def _child_text(element: Element, name: str) -> str:
+    child = first_child(element, name)
+    return "" if child is None else one_line(child.text)
+
+
+def _value(field: Element) -> str:
+    name = LOCAL[field.tag]
+    if name in ("author", "translator"):
+        names = (_child_text(field, f"{part}-name") for part in ("first", "middle", "last"))
+        return one_line(" ".join(names)) or _child_text(field, "nickname")
+    if name in ("annotation", "history") and len(field):
+        return "\n".join(_paragraphs(field))
+    return attribute(field, "name") or attribute(field, "value") or one_line(field.text)
+
+
+def _keywords(description: Element) -> list[Keyword]:
+    found = []
+    for section in description:
+        types = _TYPES.get(LOCAL[section.tag], {})
+        for field in section:
+            name = types.get(LOCAL[field.tag])
+            if name == "keywords":
+                found += split_keywords(_value(field))
+            elif name:
+                found.append(Keyword(name, _value(field)))
+            if name in ("author name", "encoded by"):
+                found.append(Keyword("author email", _child_text(field, "email")))
+    return found
+
+
+def _cover(data: Data, description: Element) -> bytes | None:
+    """Pictures follow the text, so the one that is wanted is found without parsing the rest."""
+    from binascii import a2b_base64
+
+    images = [image for page in descendants(description, "coverpage") for image in page]
+    name = attribute(images[0], "href").removeprefix("#") if images else ""
+    if not name:
+        return None
+    is_wide = marked_encoding(data[:4]) in ("utf-16", "utf-32")
+    source = as_utf8(data[: limits.BLOCK_BYTES]) if is_wide else data
+    spellings = [f"id={quote}{name}{quote}".encode() for quote in "\"'"]
+    end = 0
+    while (start := source.find(b"<binary", end)) >= 0:
+        end = source.find(b"<", start + 1)
+        if end < 0:
+            break
+        tag = source[start : min(start + limits.KB, end)].partition(b">")[0]
+        if any(spelling in tag for spelling in spellings) and end - start < limits.BLOCK_BYTES:
+            return a2b_base64(source[start + len(tag) + 1 : end] + b"==")
+    return None
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if mimetype_of(prev) or not _is_book(data):
+        return prev
+    found = [Keyword("mimetype", "application/x-fictionbook+xml")]
+    with parsing("the book", found):
+        for element in stream_elements(windows(data, _CHUNK_BYTES), "the book", ("body",)):
+            if LOCAL[element.tag] == "description":
+                found += _keywords(element)
+                found.append(Keyword("cover picture", _cover(data, element)))
+            if LOCAL[element.tag] in ("description", "body"):
+                break
+    return prev + found
+
+
+def _add_runs(element: Element, builder: ParagraphBuilder, bold: bool) -> None:
+    bold = bold or LOCAL[element.tag] == "strong"
+    builder.add(collapsed(element.text), bold)
+    for child in element:
+        _add_runs(child, builder, bold)
+        builder.add(collapsed(child.tail), bold)
+
+
+def _paragraphs(element: Element, heading: bool = False) -> Iterator[str]:
+    name = LOCAL[element.tag]
+    if name == "tr":
+        yield "\t".join(one_line("".join(cell.itertext())) for cell in element)
+    elif name in _PARAGRAPHS:
+        builder = ParagraphBuilder()
+        element.text = (element.text or "").lstrip()
+        _add_runs(element, builder, False)
+        yield builder.finish(heading or name == "subtitle")
+    else:
+        for child in element:
+            yield from _paragraphs(child, heading or name == "title")
+
+
+def text(filename: str, data: Data) -> Iterator[str]:
+    if not _is_book(data):
+        raise UnsupportedInput
+    containers = ("body", "section")
+    elements = stream_elements(windows(data, 32 * limits.KB), "the book", containers)
+    with parsing("the book"):
+        next(elements, None)
+        for element in elements:
+            if LOCAL[element.tag] not in (*containers, "description"):
+                yield from _paragraphs(element)

@@ -1,0 +1,93 @@
+"""HTML and XHTML pages: title, meta tags, Dublin Core, Open Graph, citations, Office exports."""
+
+from __future__ import annotations
+
+from extract import Data, Keyword, UnsupportedInput, mimetype_of
+from extract.formats.markup.root import Root, marked_encoding, root_of
+from extract.limits import KB, MB
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CLAIMS = {
+    "version": 1,
+    "markers": [b"<!doctype html", b"<html", b"<head", b"<body", b"<title", b"<meta", b"<!--",
+                b"<p>", b"<p ", b"<div", b"<table", b"<h1", b"<h2", b"<a ", b"<script"],
+    "mimetypes": ["text/html", "application/xhtml+xml"],
+    "extensions": [".html", ".htm", ".xhtml"],
+}  # fmt: skip
+# Properties are looked for in the first size, and in the second if the head is longer.
+_USUAL_HEAD_BYTES, _HEAD_BYTES = 16 * KB, MB
+_PAGE_TAGS = (b"head", b"body", b"title", b"meta", b"frameset")
+_FRAGMENT_TAGS = (
+    b" a article b base blockquote br center div dl font form h1 h2 h3 h4 header hr iframe img"
+    b" link main nav ol p pre script section span style table ul "
+)
+# Markdown may open with HTML, and the components of web frameworks are made of it.
+_OTHER_LANGUAGES = (b"\n# ", b"\n## ", b"\n```", b"](http", b"\n<template", b"<?php")
+_XHTML = b"http://www.w3.org/1999/xhtml"
+
+
+def _is_html(data: Data, root: Root) -> bool:
+    if root.local_name == b"html":
+        return root.tag == b"html" or _XHTML in root.attributes
+    if root.doctype:
+        return root.doctype == b"html" and root.local_name != b"svg"
+    if root.is_xml or b"xmlns" in root.attributes or b"\0" in root.head[:KB]:
+        return False
+    if any(sign in root.head for sign in _OTHER_LANGUAGES):
+        return False
+    ending = data[-256:].replace(b"\0", b"").rstrip().lower()
+    if root.tag:
+        return root.tag in _PAGE_TAGS or (
+            b" %b " % root.tag in _FRAGMENT_TAGS and ending.endswith(b">")
+        )
+    # A server's warning, or its response's header, can come before a whole page.
+    if ending.endswith(b"</html>") and b"<html" in root.head[: 4 * KB]:
+        from extract.formats.mail.sniff import begins_as_mail
+
+        return not root.head.startswith(b"from ") and not begins_as_mail(root.head)
+    return False
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if mimetype_of(prev) or not _is_html(data, root := root_of(data)):
+        return prev
+    from extract.formats.markup.decoding import decode_markup
+    from extract.formats.markup.page import page_keywords
+    from extract.formats.markup.pieces import body_start
+
+    source = decode_markup(data[:_USUAL_HEAD_BYTES])
+    if len(data) > _USUAL_HEAD_BYTES and body_start(source) is None:
+        source = decode_markup(data[:_HEAD_BYTES])
+    found = page_keywords(source)
+    if marked := marked_encoding(data[:4]):  # the mark overrules what the page says
+        found = [keyword for keyword in found if keyword.type != "character set"]
+        found.append(Keyword("character set", marked.removesuffix("-sig")))
+    is_xhtml = _XHTML in root.attributes
+    return prev + [
+        Keyword("mimetype", "application/xhtml+xml" if is_xhtml else "text/html"),
+        *found,
+    ]
+
+
+def text(filename: str, data: Data) -> Iterator[str]:
+    from extract.formats.html import streamed_paragraphs
+    from extract.formats.markup.decoding import decoded_windows
+
+    _require_html(data)
+    yield from streamed_paragraphs(decoded_windows(data))
+
+
+def hidden(filename: str, data: Data) -> Iterator[Keyword]:
+    from extract.formats.markup.decoding import decoded_windows
+    from extract.formats.markup.leaks import page_leaks
+
+    _require_html(data)
+    yield from page_leaks(decoded_windows(data))
+
+
+def _require_html(data: Data) -> None:
+    if not _is_html(data, root_of(data)):
+        raise UnsupportedInput

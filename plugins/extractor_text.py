@@ -1,0 +1,81 @@
+"""Plain text, source code and logs: character set, and counts for a file of up to 1 MB."""
+
+from __future__ import annotations
+
+from extract import Data, Keyword, UnsupportedInput
+from extract.formats.libmagic import magic_mimetype
+from extract.formats.markup.root import marked_encoding
+from extract.formats.plain_text import plain_paragraphs, text_windows, whole_utf8
+from extract.formats.streams import once_per_file
+from extract.formats.strings import decode_undeclared
+from extract.limits import KB, MB
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CLAIMS = {"version": 1, "fallback": True}
+_COUNTED_BYTES = MB
+_SNIFFED_BYTES = 64 * KB
+# Bells, backspaces, escapes and the end-of-file mark of DOS occur in logs and old documents.
+_TEXT_BYTES = bytes([*range(7, 14), 0x1A, 0x1B, *range(32, 256)])
+# libmagic names these formats on a mere mention. Their own plugins have looked, and declined.
+_DECLINED = ("text/html", "application/xhtml+xml", "image/svg+xml", "message/rfc822", "text/troff")
+_MEDIA = ("image/", "audio/", "video/", "font/")
+
+
+@once_per_file
+def _character_set(data: Data) -> str | None:
+    """Name the encoding of the part that is looked at, or return None if it is not text."""
+    size = _COUNTED_BYTES if len(data) <= _COUNTED_BYTES else _SNIFFED_BYTES
+    if marked := marked_encoding(data[:4]):
+        sample = data[:_SNIFFED_BYTES].decode(marked, "replace")
+        # The last character may be cut in two.
+        if sample.count("\ufffd") > 1 + len(sample) // 20:
+            return None
+        return None if sample.encode().translate(None, _TEXT_BYTES) else marked.removesuffix("-sig")
+    if data[:_SNIFFED_BYTES].translate(None, _TEXT_BYTES):
+        return None
+    raw = data[:size] if len(data) <= size else whole_utf8(data[:size])
+    if raw.isascii():
+        return "us-ascii"
+    if decode_undeclared(raw).encode() == raw:
+        return "utf-8"
+    # Nothing says which code page it is; this is the name that RFC 1428 gives to such text.
+    return "unknown-8bit" if min(raw) < 0x80 else None
+
+
+def _mimetype(data: Data) -> str | None:
+    guess = magic_mimetype(data)
+    if not guess or guess in _DECLINED:
+        return "text/plain"
+    if guess.startswith(_MEDIA):
+        # The mark of UTF-16 is also how a frame of MPEG audio begins.
+        return "text/plain" if marked_encoding(data[:4]) else None
+    return guess
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    character_set = _character_set(data)
+    if character_set is None or (mimetype := _mimetype(data)) is None:
+        return prev
+    found = [Keyword("mimetype", mimetype)]
+    if len(data) > _COUNTED_BYTES:
+        # A start in ASCII says nothing of the rest.
+        known = None if character_set == "us-ascii" else character_set
+        return prev + found + [Keyword("character set", known)]
+    content = "".join(text_windows(data)).removesuffix("\x1a")
+    unended = bool(content) and not content.endswith("\n")
+    found += [
+        Keyword("character set", character_set),
+        Keyword("line count", content.count("\n") + unended),
+        Keyword("word count", len(content.split())),
+        Keyword("character count", len(content)),
+    ]
+    return prev + found
+
+
+def text(filename: str, data: Data) -> Iterator[str]:
+    if _character_set(data) is None:
+        raise UnsupportedInput
+    yield from plain_paragraphs(chunk.replace("\x1a", "") for chunk in text_windows(data))
