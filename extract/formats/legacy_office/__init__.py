@@ -1,0 +1,1 @@
+"""The binary formats of Microsoft Office and its contemporaries, most of them in OLE2 files."""

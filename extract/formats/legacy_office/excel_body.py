@@ -1,0 +1,157 @@
+"""The text of a workbook, in its cells and around them; what it conceals; and its pictures."""
+
+from __future__ import annotations
+
+import re
+import struct
+from collections.abc import Iterator
+
+from extract.formats.legacy_office.drawing import picture_children
+from extract.formats.legacy_office.excel import BOF, CONTINUE, Workbook, open_workbook
+from extract.formats.legacy_office.records import records
+from extract.formats.legacy_office.summary import other_users
+from extract.formats.links import local_path
+from extract.formats.ole import root_storage
+from extract.formats.sheets import sheet_preview, sheet_text
+from extract.model.content import Child, Part
+from extract.model.errors import ParseError
+from extract.model.keyword import Keyword
+from extract.model.mapped import Data
+from extract.model.progress import report_progress
+
+_HEADER, _FOOTER, _OLD_LINK, _NOTE, _OBJECT, _DRAWING_GROUP = 0x14, 0x15, 0x17, 0x1C, 0x5D, 0xEB
+_LINKED_BOOK, _TEXT_BOX, _HYPERLINK, _CHART_TEXT = 0x1AE, 0x1B6, 0x1B8, 0x100D
+_COLUMNS, _ROW, _NUMBER_RUN = 0x7D, 0x208, 0xBD
+_CELLS = frozenset((0x06, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, _NUMBER_RUN))
+_COMMENT_OBJECT = b"\x19\0"
+# Codes in a header: a font, a size, a colour, or one letter for a field or a style.
+_HEADER_CODES = re.compile(r'&(?:"[^"]*"|\d+|K[0-9A-Fa-f+-]{6}|.)')
+_HEADER_TEXT = {"&&": "&", "&L": "\t", "&C": "\t", "&R": "\t"}
+_FILE_MONIKER = bytes.fromhex("0303000000000000c000000000000046")
+_WIDE_TEXT = re.compile(rb"(?:[A-Za-z]\0:\0|\\\0\\\0|f\0i\0l\0e\0:\0)(?:(?!\0\0)..)+", re.DOTALL)
+_PATH_CODES = {2: "\\", 3: "\\", 4: "..\\"}
+
+
+def _readable(data: Data) -> Workbook:
+    book = open_workbook(data)
+    if book.encrypted:
+        raise ParseError("the workbook is encrypted")
+    return book
+
+
+def text(data: Data) -> Iterator[str]:
+    book = _readable(data)
+    yield from sheet_text(book.data)
+    seen = set()
+    for _, kind, content in book.records({_HEADER, _FOOTER, _CHART_TEXT}):
+        if kind != CONTINUE and content not in seen:
+            seen.add(content)
+            if kind == _CHART_TEXT:
+                yield book.string(content, 2, count_size=1)
+            else:
+                coded = book.string(content)
+                yield _HEADER_CODES.sub(lambda code: _HEADER_TEXT.get(code[0], ""), coded).strip()
+    yield from (content for is_comment, content in _text_boxes(book) if not is_comment)
+
+
+def preview(data: Data) -> Iterator[Part]:
+    return sheet_preview(_readable(data).data)
+
+
+def _text_boxes(book: Workbook) -> Iterator[tuple[bool, str]]:
+    """Yield the text of each drawn object, and whether the object is a cell's comment."""
+    is_comment = False
+    missing = 0
+    pieces: list[str] = []
+    for _, kind, content in book.records({_OBJECT, _TEXT_BOX}) if book.is_unicode else ():
+        if kind == _OBJECT:
+            is_comment, missing = content[4:6] == _COMMENT_OBJECT, 0
+        elif kind == _TEXT_BOX:
+            missing, pieces = int.from_bytes(content[10:12], "little"), []
+        elif missing > 0:
+            pieces.append(book.characters(content, missing))
+            missing -= len(content[1:]) // (2 if content[:1] == b"\1" else 1)
+            if missing <= 0:
+                yield is_comment, "".join(pieces)
+
+
+def hidden(data: Data) -> Iterator[Keyword]:
+    book = _readable(data)
+    yield from other_users(root_storage(data), book.users())
+    yield from (Keyword("hidden content", f"sheet {s.name}") for s in book.sheets if s.hidden)
+    for is_comment, content in _text_boxes(book):
+        if is_comment:
+            yield Keyword("reviewer comment", content)
+    for _, kind, record in book.records({_NOTE, _LINKED_BOOK, _OLD_LINK, _HYPERLINK}):
+        if kind == _NOTE and book.is_unicode:
+            yield Keyword("reviewer", book.string(record, 8))
+        elif kind == _NOTE:
+            yield Keyword("reviewer comment", book.string(record, 4, count_size=2))
+        elif kind == _LINKED_BOOK and len(record) > 4:
+            yield Keyword("local path", _linked_path(book.string(record, 2)))
+        elif kind == _OLD_LINK and not book.is_unicode:
+            yield Keyword("local path", _linked_path(book.string(record)))
+        elif kind == _HYPERLINK:
+            yield from (Keyword("local path", local_path(path)) for path in _targets(record))
+    yield from _hidden_cells(book)
+
+
+def _linked_path(coded: str) -> str | None:
+    """Spell out the path of a linked workbook, which has control codes for its separators."""
+    coded = coded.removeprefix("\x01")
+    if coded.startswith("\x01@"):
+        coded = "\\\\" + coded[2:]
+    elif coded.startswith("\x01"):
+        coded = f"{coded[1:2]}:\\{coded[2:]}"
+    elif coded.startswith("\x05"):
+        coded = coded[2:]
+    elif coded.startswith("\x03"):  # a sheet of this workbook
+        return None
+    return local_path(coded.translate(_PATH_CODES))
+
+
+def _targets(hyperlink: bytes) -> Iterator[str]:
+    """Yield whatever could be a path in a hyperlink: a file moniker's, or any UTF-16 string."""
+    at = hyperlink.find(_FILE_MONIKER) + len(_FILE_MONIKER) + 6
+    if _FILE_MONIKER in hyperlink:
+        short_path, _, rest = hyperlink[at:].partition(b"\0")
+        size = int.from_bytes(rest[28:32], "little") if any(rest[24:28]) else 0
+        wide_path = rest[34 : 34 + size].decode("utf-16-le", "replace")
+        yield wide_path or short_path.decode("cp1252", "replace")
+        return
+    for match in _WIDE_TEXT.finditer(hyperlink):
+        # A match that follows a letter is the middle of something else, such as "http:".
+        if not hyperlink[match.start() - 2 : match.start() - 1].isalpha():
+            yield match[0].decode("utf-16-le", "replace")
+
+
+def _hidden_cells(book: Workbook) -> Iterator[Keyword]:
+    """Name the sheets that have something in a hidden row or column."""
+    names = {sheet.start: sheet.name for sheet in book.sheets if not sheet.hidden}
+    name = None
+    rows: set[int] = set()
+    columns: set[int] = set()
+    for offset, kind, content in book.records({BOF, _ROW, _COLUMNS, *_CELLS}):
+        if kind == BOF:
+            name = names.get(offset)
+            rows, columns = set(), set()
+            report_progress()
+        elif kind == _ROW and len(content) > 12 and content[12] & 0x20:
+            rows.add(int.from_bytes(content[:2], "little"))
+        elif kind == _COLUMNS and len(content) > 8 and content[8] & 1:
+            first, last = struct.unpack_from("<HH", content)
+            columns.update(range(first, min(last, 255) + 1))
+        elif kind in _CELLS and name and (rows or columns):
+            row, column = struct.unpack_from("<HH", content)
+            count = (len(content) - 6) // 6 if kind == _NUMBER_RUN else 1
+            if row in rows:
+                rows = set()
+                yield Keyword("hidden content", f"rows in sheet {name}")
+            if not columns.isdisjoint(range(column, column + count)):
+                columns = set()
+                yield Keyword("hidden content", f"columns in sheet {name}")
+
+
+def children(data: Data) -> Iterator[Child]:
+    group = b"".join(content for _, _, content in _readable(data).records({_DRAWING_GROUP}))
+    return picture_children(records(group))

@@ -1,0 +1,121 @@
+"""OLE property sets [MS-OLEPS]: numbered, typed values in one or two sections.
+
+olefile's reader leaves strings undecoded, and takes longer than all the rest of a file's reading.
+"""
+
+from __future__ import annotations
+
+import struct
+from datetime import UTC, datetime, timedelta
+
+from extract.formats.codepages import codec_of
+from extract.formats.strings import decode_undeclared
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from extract.model.keyword import Value
+
+TICKS_PER_SECOND = 10_000_000
+_DICTIONARY, _CODE_PAGE = 0, 1
+_NUMBERS = {2: "<h", 3: "<i", 4: "<f", 5: "<d", 16: "<b", 17: "<B", 18: "<H", 19: "<I"}
+_NUMBERS |= {20: "<q", 21: "<Q", 22: "<i", 23: "<I"}
+_BSTR, _BOOLEAN, _STRING, _WIDE_STRING, _FILETIME, _CLIPBOARD = 8, 11, 30, 31, 64, 71
+_UTF_16 = 1200
+_FILETIME_ORIGIN = datetime(1601, 1, 1, tzinfo=UTC)
+_LAST_SECOND = (datetime(9999, 1, 1, tzinfo=UTC) - _FILETIME_ORIGIN).total_seconds()
+
+
+def filetime(ticks: int) -> datetime | None:
+    """Convert a Windows time. Writers mark "never" with zero or with the largest value."""
+    seconds = ticks // TICKS_PER_SECOND
+    return _FILETIME_ORIGIN + timedelta(seconds=seconds) if 0 < seconds < _LAST_SECOND else None
+
+
+class Section:
+    """One section's properties, each decoded when it is asked for."""
+
+    def __init__(self, stream: bytes, start: int, code_page: int) -> None:
+        self._stream = stream
+        self._start = start
+        (count,) = struct.unpack_from("<I", stream, start + 4)
+        if start + 8 + 8 * count > len(stream):
+            raise EOFError
+        table = stream[start + 8 : start + 8 + 8 * count]
+        self.offsets: dict[int, int] = dict(struct.iter_unpack("<II", table))
+        self.code_page = code_page
+        if isinstance(declared := self.value(_CODE_PAGE), int) and declared:
+            self.code_page = declared & 0xFFFF
+
+    def value(self, number: int) -> Value:
+        """Return a property; None if it is absent, or is a list or a blob."""
+        if number not in self.offsets:
+            return None
+        stream, at = self._stream, self._start + self.offsets[number] + 4
+        (kind,) = struct.unpack_from("<H", stream, at - 4)
+        if kind in _NUMBERS:
+            return struct.unpack_from(_NUMBERS[kind], stream, at)[0]  # type: ignore[no-any-return]
+        if kind in (_STRING, _BSTR, _WIDE_STRING):
+            return self._string(at, wide=kind == _WIDE_STRING)[0]
+        if kind == _FILETIME:
+            return filetime(struct.unpack_from("<Q", stream, at)[0])
+        if kind == _BOOLEAN:
+            return bool(stream[at])
+        if kind == _CLIPBOARD:
+            return stream[at + 4 : at + 4 + struct.unpack_from("<I", stream, at)[0]]
+        return None
+
+    def seconds(self, number: int) -> int | None:
+        """Return a length of time, which is stored as the date that long after the origin."""
+        value = self.value(number)
+        if not isinstance(value, datetime) or value.year >= 1900:
+            return None
+        return int((value - _FILETIME_ORIGIN).total_seconds())
+
+    def names(self) -> Iterator[tuple[int, str]]:
+        """Yield the numbers and names of the properties that the author named."""
+        if _DICTIONARY not in self.offsets:
+            return
+        at = self._start + self.offsets[_DICTIONARY] + 4
+        wide = self.code_page == _UTF_16
+        for _ in range(struct.unpack_from("<I", self._stream, at - 4)[0]):
+            (number,) = struct.unpack_from("<I", self._stream, at)
+            name, size = self._string(at + 4, wide)
+            at += 8 + size + (-size % 4 if wide else 0)
+            yield number, name
+
+    def _string(self, at: int, wide: bool) -> tuple[str, int]:
+        size = struct.unpack_from("<I", self._stream, at)[0] * (2 if wide else 1)
+        raw = self._stream[at + 4 : at + 4 + size]
+        if wide or self.code_page:
+            text = raw.decode(codec_of(_UTF_16 if wide else self.code_page), "replace")
+        else:
+            text = decode_undeclared(raw.partition(b"\0")[0])
+        return text.partition("\0")[0], size
+
+
+def sections(stream: bytes, code_page: int = 0) -> Iterator[Section]:
+    """Yield a stream's sections. One that names no code page has that of the one before it."""
+    # Writers that have no properties to store may leave the stream empty or blank.
+    if not any(stream[:28]):
+        return
+    order, count = struct.unpack_from("<H22xI", stream)
+    if order != 0xFFFE:
+        raise ValueError("it has no byte order mark")
+    for index in range(min(count, 2)):
+        (start,) = struct.unpack_from("<I", stream, 44 + 20 * index)
+        section = Section(stream, _true_start(stream, start), code_page)
+        code_page = section.code_page
+        yield section
+
+
+def _true_start(stream: bytes, start: int) -> int:
+    """Office for the Mac pads the first section without counting that in the second's offset."""
+    for padding in range(4):
+        size, count = struct.unpack_from("<II", stream, start + padding)
+        if 8 * count < size <= len(stream):
+            return start + padding
+        if stream[start + padding] or start + padding + 9 > len(stream):
+            break
+    return start

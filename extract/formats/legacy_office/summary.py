@@ -1,0 +1,112 @@
+"""The summary properties that most OLE2 documents have [MS-OSHARED 2.3.3]."""
+
+from __future__ import annotations
+
+from extract.formats.damage import parsing
+from extract.formats.legacy_office.property_sets import Section, sections
+from extract.formats.strings import custom_property, split_keywords
+from extract.model.keyword import Keyword
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from extract.formats.ole import Storage
+
+SUMMARY = "\x05SummaryInformation"
+_DOCUMENT_SUMMARY = "\x05DocumentSummaryInformation"
+_KEYWORDS, _AUTHOR, _LAST_SAVED_BY, _REVISION, _EDITING_TIME = 5, 4, 8, 9, 10
+_THUMBNAIL, _SECURITY = 17, 19
+_SUMMARY_TYPES = {
+    2: "title",
+    3: "subject",
+    _AUTHOR: "author name",
+    6: "description",
+    7: "template",
+    _LAST_SAVED_BY: "last saved by",
+    12: "creation date",
+    13: "modification date",
+    11: "last printed",
+    18: "created by software",
+    14: "page count",
+    15: "word count",
+    16: "character count",
+    _REVISION: "revision number",
+}
+_DOCUMENT_TYPES = {
+    2: "section",
+    3: "format",
+    14: "manager",
+    15: "company",
+    5: "line count",
+    6: "paragraph count",
+    7: "slide count",
+    8: "note count",
+    9: "hidden slide count",
+    27: "content status",
+    28: "language",
+}
+_SECURITY_FLAGS = {2: "read-only recommended", 4: "read-only", 8: "locked for annotations"}
+
+
+def summary_keywords(root: Storage) -> Iterator[Keyword]:
+    code_page = 0
+    with parsing("the summary"):
+        if summary := next(sections(root.read(SUMMARY)), None):
+            code_page = summary.code_page
+            yield from _typed(summary, _SUMMARY_TYPES)
+            yield from _converted(summary)
+    with parsing("the document summary"):
+        for section in sections(root.read(_DOCUMENT_SUMMARY), code_page):
+            # Only the author's own properties have names, and they may come first or alone.
+            if names := list(section.names()):
+                yield from _custom(section, names)
+            elif 0 not in section.offsets:
+                yield from _typed(section, _DOCUMENT_TYPES)
+
+
+def _typed(section: Section, types: dict[int, str]) -> Iterator[Keyword]:
+    for number, name in types.items():
+        # A count of zero means that the writer did not count.
+        if (value := section.value(number)) and not isinstance(value, bytes):
+            yield Keyword(name, value)
+
+
+def _converted(summary: Section) -> Iterator[Keyword]:
+    if isinstance(words := summary.value(_KEYWORDS), str):
+        yield from split_keywords(words)
+    if isinstance(revision := summary.value(_REVISION), str) and revision.isdecimal():
+        yield Keyword("editing cycles", revision)
+    yield Keyword("total editing time", summary.seconds(_EDITING_TIME))
+    if isinstance(flags := summary.value(_SECURITY), int):
+        yield from (Keyword("security", name) for f, name in _SECURITY_FLAGS.items() if flags & f)
+    if isinstance(clipboard := summary.value(_THUMBNAIL), bytes):
+        from extract.formats.legacy_office.bitmaps import clipboard_picture
+
+        yield Keyword("thumbnail", clipboard_picture(clipboard))
+
+
+def _custom(section: Section, names: list[tuple[int, str]]) -> Iterator[Keyword]:
+    for number, name in dict(names).items():
+        value = section.value(number) if number > 1 else None
+        if isinstance(value, bool):
+            value = "true" if value else "false"
+        elif hasattr(value, "isoformat") and value:
+            value = value.isoformat().replace("+00:00", "Z")
+        if not isinstance(value, bytes):
+            yield custom_property(name, value)
+
+
+def summary_code_page(root: Storage) -> int:
+    """Return the code page of the machine that wrote the summary, or 0."""
+    with parsing("the summary"):
+        return next((section.code_page for section in sections(root.read(SUMMARY))), 0)
+
+
+def other_users(root: Storage | None, names: Iterable[str]) -> Iterator[Keyword]:
+    """Report the user names in a document's body that its summary does not already show."""
+    shown = {""}
+    with parsing("the summary"):
+        if root and (summary := next(sections(root.read(SUMMARY)), None)):
+            shown |= {str(summary.value(n) or "").strip() for n in (_AUTHOR, _LAST_SAVED_BY)}
+    return (Keyword("reviewer", name) for name in names if name.strip() not in shown)

@@ -1,0 +1,156 @@
+"""The text of a Word document, what it conceals, and the files inside it."""
+
+from __future__ import annotations
+
+import re
+import struct
+from collections.abc import Iterator
+from itertools import accumulate, chain, groupby, islice, pairwise
+
+from extract.formats.legacy_office import word as tables
+from extract.formats.legacy_office.drawing import picture_children
+from extract.formats.legacy_office.records import Record, records
+from extract.formats.legacy_office.summary import other_users
+from extract.formats.legacy_office.word import WordFile, open_word
+from extract.formats.legacy_office.word_formats import Properties
+from extract.formats.legacy_office.word_runs import Run, Runs
+from extract.formats.links import local_path
+from extract.formats.paragraphs import ParagraphBuilder
+from extract.model.content import Child
+from extract.model.keyword import Keyword
+from extract.model.mapped import Data
+
+_MACRO_STORY, _COMMENT_STORY = 3, 4
+_FIELD_MARKS = re.compile("([\x13\x14\x15])")
+_BREAKS = re.compile("([\r\x07\x0c\x0e])")
+_CELL_END = "\x07"
+# The other control characters stand for pictures, note marks, optional hyphens and the like.
+_CONTROLS: dict[int, str | None] = dict.fromkeys(range(32))
+_CONTROLS |= {0x09: "\t", 0x0B: "\n", 0x1E: "-"}
+_BODY_LEVEL = 9
+_SHAPE, _NAMED_SHAPE = 0x64, 0x66
+_FIELD_ARGUMENTS = re.compile(r'"([^"]*)"|(\S+)')
+_FIELDS_WITH_PATHS = ("HYPERLINK", "INCLUDE", "IMPORT", "LINK", "DDE", "RD", "DATABASE")
+
+
+def text(data: Data) -> Iterator[str]:
+    word = open_word(data)
+    for number, story in enumerate(_stories(word)):
+        if number not in (_MACRO_STORY, _COMMENT_STORY):
+            yield from _paragraphs(
+                run for run in _outside_field_codes(story) if not _concealed(run)
+            )
+
+
+def _stories(word: WordFile) -> Iterator[Iterator[Run]]:
+    runs = Runs(word)
+    for first, end in pairwise(accumulate(word.story_lengths(), initial=0)):
+        yield runs.between(first, end)
+
+
+def _concealed(run: Run) -> str | None:
+    """Name the way in which a run is kept from the reader, if it is."""
+    if run[1].get("deleted"):
+        return "deleted text"
+    return "hidden content" if run[1].get("hidden") else None
+
+
+def _outside_field_codes(runs: Iterator[Run], paths: list[str] | None = None) -> Iterator[Run]:
+    """Drop each field's code and keep its result. The paths that codes name go into `paths`."""
+    in_code: list[bool] = []  # for each open field
+    codes: list[list[str]] = []
+    for content, properties in runs:
+        for part in _FIELD_MARKS.split(content):
+            if part == "\x13":
+                in_code.append(True)
+                codes.append([])
+            elif part in ("\x14", "\x15"):
+                if in_code and in_code.pop():
+                    code = codes.pop()
+                    if paths is not None:
+                        paths += _paths_in("".join(code))
+                if part == "\x14":
+                    in_code.append(False)
+            elif codes:
+                codes[-1].append(part)
+            elif part:
+                yield part, properties
+
+
+def _paths_in(code: str) -> Iterator[str]:
+    if code.lstrip().upper().startswith(_FIELDS_WITH_PATHS):
+        for quoted, bare in _FIELD_ARGUMENTS.findall(code):
+            if path := local_path((quoted or bare).replace("\\\\", "\\")):
+                yield path
+
+
+def _paragraphs(runs: Iterator[Run]) -> Iterator[str]:
+    builder = ParagraphBuilder()
+    separator = ""  # held back until more text follows in the same table row
+    for content, properties in runs:
+        for index, part in enumerate(_BREAKS.split(content)):
+            if index % 2 == 0:
+                if part := _printable(part, properties):
+                    builder.add(separator)
+                    builder.add(part, bool(properties.get("bold")))
+                    separator = ""
+            elif properties.get("row end") or not (part == _CELL_END or properties.get("in table")):
+                separator = ""
+                yield builder.finish(properties.get("outline level", _BODY_LEVEL) < _BODY_LEVEL)
+            else:
+                separator = separator.strip(" ") + "\t" if part == _CELL_END else separator or " "
+    yield builder.finish()
+
+
+def _printable(content: str, properties: Properties) -> str:
+    if "symbol" in properties:  # a bracket holds the place of a character from a symbol font
+        symbol = chr(properties["symbol"] >> 16)
+        content = content.replace("(", symbol if symbol.isprintable() else "")
+    return content if content.isprintable() else content.translate(_CONTROLS)
+
+
+def hidden(data: Data) -> Iterator[Keyword]:
+    word = open_word(data)
+    paths: list[str] = []
+    for number, story in enumerate(_stories(word)):
+        for kind, runs in groupby(_outside_field_codes(story, paths), _concealed):
+            if kind := kind or ("reviewer comment" if number == _COMMENT_STORY else None):
+                yield from (Keyword(kind, str(paragraph)) for paragraph in _paragraphs(runs))
+    authors = word.strings(tables.REVISION_AUTHORS)
+    authors += word.counted_strings(word.table(tables.COMMENT_AUTHORS))
+    # Word puts "Unknown" first in the list, whether or not anything was ever tracked.
+    yield from (Keyword("reviewer", author) for author in authors if author != "Unknown")
+    strings = dict(enumerate(word.strings(tables.ASSOCIATED)))
+    if word.root:
+        users = [strings.get(index, "") for index in (tables.AUTHOR, tables.LAST_SAVED_BY)]
+        yield from other_users(word.root, users)
+    for index in (tables.TEMPLATE, tables.MERGE_SOURCE):
+        yield Keyword("local path", local_path(strings.get(index, "")))
+    yield from (Keyword("local path", path) for path in paths)
+    yield Keyword("earlier revisions", word.fast_saves() or None)
+
+
+def children(data: Data) -> Iterator[Child]:
+    word = open_word(data)
+    return picture_children(_drawing_records(word), word.main)
+
+
+def _drawing_records(word: WordFile) -> Iterator[Record]:
+    stories = list(_stories(word))
+    if word.version < 8 or not word.root:
+        return
+    if store := word.root.stream("Data"):
+        places = (
+            properties["picture"]
+            for content, properties in chain.from_iterable(stories)
+            if "picture" in properties and "\x01" in content and not properties.get("form data")
+        )
+        for at in dict.fromkeys(places):
+            size, header_size, form = struct.unpack("<IHH", store[at : at + 8])
+            start = at + header_size
+            if form == _NAMED_SHAPE:
+                start += 1 + store[start : start + 1][0]
+            if form in (_SHAPE, _NAMED_SHAPE):
+                yield from records(store, start, at + size)
+    # The floating pictures are listed in the first record of the table of drawings.
+    yield from islice(records(word.table(tables.DRAWINGS)), 1)
