@@ -1,4 +1,4 @@
-"""PostScript and EPS: the comments of the Document Structuring Conventions, pdfmarks and XMP."""
+"""PostScript and EPS: the comments of the Document Structuring Conventions, pdfmarks, XMP, IPTC."""
 
 from __future__ import annotations
 
@@ -69,8 +69,11 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         trailer = _trailer_comments(data[max(start, end - _TRAILER_BYTES) : end])
         comments |= {name: trailer.get(name, "").removeprefix(_AT_END) for name in deferred}
     found += _keywords(comments, is_encapsulated=b"EPSF" in setup[:40])
+    found += docinfo_keywords(setup)
     with parsing("the XMP metadata", found):
-        found += docinfo_keywords(setup) + _xmp(setup)
+        found += _xmp(setup)
+    with parsing("the Photoshop data", found):
+        found += _photoshop(data, setup)
     if end > len(data):
         raise ParseError("the file is cut short", found)
     return prev + found
@@ -156,3 +159,16 @@ def _xmp(setup: bytes) -> list[Keyword]:
     from extract.formats.xmp import xmp_keywords
 
     return xmp_keywords(setup[start:end])
+
+
+def _photoshop(data: Data, setup: bytes) -> list[Keyword]:
+    """Photoshop keeps its resources, IPTC and Exif among them, in hexadecimal comments."""
+    start = setup.find(b"%BeginPhotoshop:")
+    end = setup.find(b"%EndPhotoshop", start)
+    if start < 0 or end < 0:
+        return []
+    from extract.formats.images.metadata import Metadata
+
+    digits = b" ".join(setup[start:end].splitlines()[1:]).replace(b"%", b" ")
+    block = bytes.fromhex(digits.decode("latin-1"))
+    return Metadata(data, "the Photoshop data", lambda _, to: to.resources.append(block)).keywords()

@@ -123,6 +123,10 @@ def test_a_file_that_is_cut_short_says_so_and_keeps_its_properties():
     assert (record.values("title"), record.values("page count")) == (["Tides"], [1])
 
 
+def test_a_file_without_its_trailer_keeps_its_text():
+    assert list(pdf_paragraphs(PLAIN[: PLAIN.index(b"xref")])) == PARAGRAPHS
+
+
 def test_damage_to_one_part_spares_the_others():
     record = read(RICH.replace(b"/Pages 2 0 R", b"/Pages 4 0 R"))[0]
     assert len(record.errors) == 1

@@ -68,3 +68,9 @@ def test_a_title_that_is_a_path_is_a_leak():
     content = b"%!PS\n%%Title: /home/editor/plan.txt\n"
     assert facts(content, hidden=True)["local path"] == ["/home/editor/plan.txt"]
     assert "local path" not in facts(POSTSCRIPT, hidden=True)
+
+
+def test_iptc_in_photoshop_comments():
+    resource = b"8BIM\4\4\0\0\0\0\0\x0a" + b"\x1c\2\x69\0\5Tides"
+    block = b"%BeginPhotoshop: 22\r% " + resource.hex().encode() + b"\r%EndPhotoshop\r"
+    assert facts(b"%!PS-Adobe-3.0\r%%EndComments\r" + block)["headline"] == ["Tides"]

@@ -5,10 +5,12 @@ from __future__ import annotations
 import io
 import os
 import threading
+from contextlib import suppress
 
 import pypdfium2  # type: ignore[import-untyped]
 from pypdfium2 import raw
 
+from extract.formats.pdf.document import reading, unlocked_document
 from extract.formats.pdf.header import NEEDS_PASSWORD, find_header
 from extract.formats.streams import once_per_file
 from extract.model.errors import ParseError
@@ -24,35 +26,58 @@ LOCK = threading.RLock()
 
 
 class _FromHeader(io.RawIOBase):
-    """The file without the junk before its header, of which PDFium passes over only 1 kB."""
+    """The file without the junk before its header, of which PDFium passes over only 1 kB, and
+    with `ending` after it."""
 
-    def __init__(self, data: Data, start: int) -> None:
+    def __init__(self, data: Data, ending: bytes) -> None:
         self._data = data
-        self._start = self._position = start
+        self._ending = ending
+        self._start = self._position = (find_header(data) or (0, ""))[0]
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        self._position = offset + (self._start, self._position, len(self._data))[whence]
+        end = len(self._data) + len(self._ending)
+        self._position = offset + (self._start, self._position, end)[whence]
         return self._position - self._start
 
     def readinto(self, buffer: Any) -> int:
         piece = self._data[self._position : self._position + len(buffer)]
+        piece += self._ending[max(0, self._position - len(self._data)) :][
+            : len(buffer) - len(piece)
+        ]
         memoryview(buffer).cast("B")[: len(piece)] = piece
         self._position += len(piece)
         return len(piece)
+
+
+def _load(data: Data, ending: bytes = b"") -> Any:
+    with LOCK:
+        try:
+            return pypdfium2.PdfDocument(_FromHeader(data, ending))
+        except pypdfium2.PdfiumError as error:
+            if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+                raise ParseError(NEEDS_PASSWORD) from None
+            return None
+
+
+def _made_up_trailer(data: Data) -> bytes:
+    """PDFium finds the objects of a damaged file, but needs to be told which is the catalog."""
+    with suppress(ParseError), reading("the catalog"):
+        if catalog := unlocked_document(data).root_object.indirect_reference:
+            # The file may have been cut inside a stream.
+            return b"\nendstream\nendobj\ntrailer\n<</Root %d 0 R>>\n" % catalog.idnum
+    return b""
 
 
 class Pages:
     """An open document. Hold LOCK while using `document`."""
 
     def __init__(self, data: Data) -> None:
-        start = (find_header(data) or (0, ""))[0]
+        self.document = _load(data)
+        if self.document is None:
+            self.document = _load(data, _made_up_trailer(data))
+        if self.document is None:
+            raise ParseError("the document is too damaged for its pages to be read")
         with LOCK:
-            try:
-                self.document = pypdfium2.PdfDocument(_FromHeader(data, start))
-            except pypdfium2.PdfiumError as error:
-                if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                    raise ParseError(NEEDS_PASSWORD) from None
-                raise ParseError("the document is too damaged for its pages to be read") from error
             self.count = len(self.document)
 
     def close(self) -> None:
