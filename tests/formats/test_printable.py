@@ -49,6 +49,11 @@ def test_english_and_german_are_not_taken_for_another_language(language):
     assert found(hidden_in_noise(ENGLISH + GERMAN), language) == []
 
 
+def test_a_product_name_is_no_sentence_but_a_heading_is():
+    content = b"\0Microsoft Word-Dokument\0\0\0\0Schwierige Verhandlungen\0"
+    assert found(content, "de") == ["Schwierige Verhandlungen"]
+
+
 def test_languages_and_encodings_mix_in_file_order():
     sentences = [GERMAN[0], ENGLISH[0], GERMAN[1], ENGLISH[1]]
     content = b"".join(hidden_in_noise([s], e) for s, e in zip(sentences, ENCODINGS, strict=True))

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _BUNDLED = bundled_folder("dictionaries")
+_LARGEST_LIST_BYTES = 256 * limits.MB
 _ALIASES = {"nb": "no", "nn": "no"}
 
 
@@ -81,9 +82,9 @@ def _read_text(path: str) -> str:
     from charset_normalizer import from_bytes
 
     with gzip.open(path) if path.lower().endswith(".gz") else open(path, "rb") as file:
-        raw = file.read(limits.BLOCK_BYTES * 4 + 1)
-    if len(raw) > limits.BLOCK_BYTES * 4:
-        raise OSError(f"it is larger than {limits.BLOCK_BYTES * 4 // limits.MB} MB")
+        raw = file.read(_LARGEST_LIST_BYTES + 1)
+    if len(raw) > _LARGEST_LIST_BYTES:
+        raise OSError(f"it is larger than {_LARGEST_LIST_BYTES // limits.MB} MB")
     text = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
     if text is None or "\0" in str(text):
         raise OSError("it is not text; save it as UTF-8")

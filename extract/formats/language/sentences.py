@@ -74,8 +74,9 @@ class Judge:
         score, kept = best
         if score >= _PLAUSIBLE and self._rival is not None:
             margin = score - self._rival.total(kept)
-            if margin <= 0:
-                score = _PLAUSIBLE if margin == 0 else JUNK
+            # Names of products are mostly English, and so is a fair part of any list.
+            if margin < CONVINCING:
+                score = _PLAUSIBLE if margin >= 0 else JUNK
         # One word is no sentence, however often a table repeats it.
         if score >= CONVINCING and kept[0] == kept[-1] and len(set(kept)) < 2:
             score = _PLAUSIBLE
