@@ -5,6 +5,10 @@ _LOCAL_ROOTS = (
     *("/home/", "/Users/", "/root/", "/Volumes/", "/mnt/", "/run/media/", "/tmp/", "/var/"),
     *("/private/", "/srv/", "/afs/", "/nfs/", "~/", "/Documents and Settings/", "Macintosh HD:"),
 )
+# A path runs to the end of its line or setting, a field's next switch, or the name of a cell.
+_PATH_IN_TEXT = (
+    r"(?<![\w/\\])(?:[A-Za-z]:[\\/](?!/)|\\\\[\w.$@-]++\\(?=\w)|file:/)(?:(?! \\|'#)[^;\n|])*"
+)
 _FILE_SCHEMES = ("file:", "smb:", "afp:", "nfs:")
 _PROFILE_FOLDERS = ("/users/", "/home/", "/documents and settings/")
 
@@ -64,17 +68,14 @@ def paths_in(text: str) -> list[str]:
     """Find the local paths in a field code, a connection string or a picture's description."""
     if "/" not in text and "\\" not in text and ":" not in text:
         return []
-    if "\n" not in text and '"' not in text and (whole := local_path(text)):
-        return [whole]
     import re
 
     found = []
     for index, piece in enumerate(text.split('"')):
-        if index % 2 and (path := local_path(piece)):
+        # A lone backslash begins a field's switch, or TeX in the description of a formula.
+        is_whole = (index % 2 or piece == text) and not piece.lstrip().startswith("\\")
+        if is_whole and (path := local_path(piece.partition("\n")[0].partition("'#")[0])):
             found.append(path)
-            continue
-        # A path runs to the end of its line or setting, a field's next switch, or a cell's name.
-        start = r"(?<![\w/\\])(?:[A-Za-z]:[\\/](?!/)|\\\\+(?=\w)|file:)"
-        for match in re.finditer(start + r"(?:(?! \\)(?!'#)[^;\n|])*", piece):
-            found += filter(None, [local_path(match[0])])
+        else:
+            found += filter(None, map(local_path, re.findall(_PATH_IN_TEXT, piece)))
     return found

@@ -3,9 +3,11 @@ names, into paragraphs."""
 
 from __future__ import annotations
 
+import re
+
 from extract.formats.damage import parsing
-from extract.formats.ooxml.package import is_true
-from extract.formats.ooxml.styles import WordStyles
+from extract.formats.ooxml.package import WORD, is_true
+from extract.formats.ooxml.styles import FORMATTING, WordStyles
 from extract.formats.paragraphs import ParagraphBuilder
 from extract.formats.table_rows import join_paragraphs
 from extract.formats.xml import LOCAL, attribute, descendants
@@ -30,6 +32,8 @@ _SKIPPED = frozenset(
     | {"spPr", "grpSpPr", "nvSpPr", "nvPicPr", "nvGrpSpPr", "blipFill", "bodyPr", "lstStyle"}
     | {"style", "extLst", "timing", "txStyles", "txPr", "endParaRPr", "numCache", "ctrlPr"}
 )
+# The formatting of nine levels of lists, which is most of a slide master.
+_LIST_STYLES = re.compile(rb"<a:(lvl\dpPr)[^<>]*+(?<!/)>(?:<(?!/?a:lvl)[^<]*+)*+</a:\1>")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _FLOATING = ("drawing", "pict", "object", "tbl", "p")
 _TITLES = ("title", "ctrTitle")
@@ -45,12 +49,13 @@ class Body:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._styles = WordStyles(package)
+        self._clutter = FORMATTING if package.family == WORD else _LIST_STYLES
         self._skip_placeholders = False
 
     def paragraphs(self, part: str, is_template: bool = False) -> Iterator[str]:
         """Yield a part's text. The placeholders of a template only prompt the author."""
         self._skip_placeholders = is_template
-        elements = self._package.elements(part, CONTAINERS)
+        elements = self._package.elements(part, CONTAINERS, self._clutter)
         next(elements, None)
         with parsing(part):
             for element in elements:

@@ -12,6 +12,7 @@ from extract.model.errors import ParseError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Iterator
+    from re import Pattern
     from xml.etree.ElementTree import Element
 
     from extract.formats.xml import Node
@@ -94,8 +95,15 @@ class Package:
     def nodes(self, part: str, stop_at: Container[str] = ()) -> Node:
         return parse_nodes(self.parts.chunks(part, limits.BLOCK_BYTES), part, stop_at)
 
-    def elements(self, part: str, containers: Container[str] = ()) -> Iterator[Element]:
-        return stream_elements(self.parts.chunks(part), part, containers)
+    def elements(
+        self, part: str, containers: Container[str] = (), clutter: Pattern[bytes] | None = None
+    ) -> Iterator[Element]:
+        """Stream a part. `clutter` matches whole elements that the caller would ignore anyway:
+        cutting them out is several times faster than parsing them."""
+        chunks = self.parts.chunks(part)
+        if clutter:
+            chunks = filter(None, (clutter.sub(b"", chunk) for chunk in chunks))
+        return stream_elements(chunks, part, containers)
 
     def relationships(self, part: str) -> list[Relationship]:
         folder, slash, name = part.rpartition("/")

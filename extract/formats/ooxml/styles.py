@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from extract.formats.inherited_styles import StyleSheet
 from extract.formats.ooxml.package import is_true, targets
 from extract.formats.xml import LOCAL, attribute
@@ -17,6 +19,13 @@ _TOGGLES = {"b": "bold", "vanish": "hidden"}
 _RELEVANT = frozenset((*_TOGGLES, "outlineLvl", "pStyle", "rStyle"))
 # A built-in style's name is stored in English, whatever the language of its id.
 _HEADING_NAMES = ("heading", "title", "subtitle")
+
+# Settings that bear on neither the text nor its traits. They are most of what Word writes.
+_SETTING = (
+    rb"<w:(?:lsdException|rFonts|sz|szCs|lang|color|spacing|ind|jc|shd|top|left|bottom|right"
+    rb"|tcW|rsid|uiPriority|proofErr|kern) [^<>]*+(?<=/)>"
+)
+FORMATTING = re.compile(_SETTING + b"(?:" + _SETTING + b")*+")
 
 
 class WordStyles:
@@ -44,7 +53,7 @@ class WordStyles:
             self._sheet = StyleSheet()
             package = self._package
             for part in targets(package.relationships(package.main), "styles"):
-                for style in package.elements(part):
+                for style in package.elements(part, (), FORMATTING):
                     if LOCAL[style.tag] == "style":
                         _define(self._sheet, style)
         # Generated documents use Word's own ids without defining them.

@@ -54,17 +54,19 @@ class Workbook:
                 elif kind == _ABSOLUTE_PATH:
                     self.saved_in = wide_string(body, 0)
                 elif kind == _BUNDLE_SHEET:
-                    # Files from the previews of Excel 2007 have one more number before the link.
-                    at = 8 if _string_fits(body, 8) else 12
-                    link = wide_string(body, at)
-                    name = wide_string(body, at + 4 + 2 * len(link))
-                    self.sheets.append(Sheet(name, link, at == 8 and body[0] != 0))
+                    self.sheets.append(_bundled_sheet(body))
                 elif kind == _END_BUNDLE:
                     return
 
 
-def _string_fits(body: bytes, at: int) -> bool:
-    return body[at + 5 : at + 8 : 2] == b"\0\0" and body[at + 6 : at + 7] != b"\0"
+def _bundled_sheet(body: bytes) -> Sheet:
+    # Files from the previews of Excel 2007 have one more number before the two strings.
+    for at in (12, 8):
+        link = wide_string(body, at)
+        name_at = at + 4 + 2 * len(link)
+        if name_at + 4 + 2 * int.from_bytes(body[name_at : name_at + 4], "little") == len(body):
+            break
+    return Sheet(wide_string(body, name_at), link, hidden=body[at - 8] != 0)
 
 
 def wide_string(body: bytes, at: int) -> str:

@@ -47,6 +47,14 @@ _COUNTS = {
 _COUNTS_IF_ANY = {"table-count": "table count", "image-count": "image count"}
 # Word's own properties, which LibreOffice keeps as the user's when it converts a file.
 _ADOPTED = {"Company": "company", "Manager": "manager"}
+_WORD_FLAGS = (
+    "AppVersion",
+    "DocSecurity",
+    "HyperlinksChanged",
+    "LinksUpToDate",
+    "ScaleCrop",
+    "ShareDoc",
+)
 _SECONDS = {"D": 86_400, "H": 3600, "M": 60, "S": 1}
 # No index lists a spreadsheet's sheets, so this much of its content is searched for them.
 SHEET_SEARCH_BYTES = 4 * limits.MB
@@ -78,8 +86,10 @@ def _of_node(node: Node) -> Iterator[Keyword]:
             yield from split_keywords(listing.text)
     elif node.name == "user-defined":
         name = attribute(node, "name")
-        adopted = _ADOPTED.get(name)
-        yield Keyword(adopted, node.text) if adopted else custom_property(name, node.text)
+        if name in _ADOPTED:
+            yield Keyword(_ADOPTED[name], node.text)
+        elif name not in _WORD_FLAGS:
+            yield custom_property(name, node.text)
     elif node.name == "template":
         yield Keyword("template", attribute(node, "title") or attribute(node, "href"))
     elif node.name == "editing-duration":

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from extract.formats.spreadsheet.cells import Rows
     from extract.formats.spreadsheet.concealed import Concealed
 
+_EMPTY_CELLS = re.compile(rb'<c r="\w++" s="\d++"/>(?:<c r="\w++" s="\d++"/>)*(?=<c r=|</row)')
+
 
 class XmlCells:
     """Reads the sheets of one workbook. `margins` gathers the headers and footers that it meets."""
@@ -47,7 +49,7 @@ class XmlCells:
 
     def rows(self, part: str, concealed: Concealed | None = None) -> Rows:
         with parsing(part):
-            for element in self.package.elements(part, ("sheetData", "cols")):
+            for element in self.package.elements(part, ("sheetData", "cols"), _EMPTY_CELLS):
                 name = LOCAL[element.tag]
                 if name == "row":
                     if cells := self._row(element, concealed):
