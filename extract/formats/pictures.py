@@ -9,10 +9,11 @@ from extract.formats.damage import parsing
 from extract.formats.streams import open_stream
 from extract.model.content import Part
 from extract.model.errors import ParseError, UnsupportedInput
+from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from typing import BinaryIO
 
     from PIL.Image import Image
@@ -24,10 +25,10 @@ PREVIEW_SIDE = 1024
 PILLOW_ERRORS = (SyntaxError, RuntimeError, KeyError, TypeError, ZeroDivisionError, AssertionError)
 # Pillow would also take PostScript, and hand it to Ghostscript.
 _FORMATS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "ICO", "JPEG2000", "PSD", "PCX")
-_FORMATS_BY_GUESS = ("DIB", "CUR")
 # Pillow's Transpose values that undo each Exif orientation.
 _TRANSPOSES = {2: 0, 3: 3, 4: 1, 5: 5, 6: 4, 7: 6, 8: 2}
 _ORIENTATION_TAG = 0x112
+_COLOR_SPACES = {"1": "grayscale", "L": "grayscale", "P": "indexed", "RGB": "RGB", "RGBA": "RGBA"}
 
 
 class unguarded_pillow:  # noqa: N801 - it is used like a function
@@ -55,14 +56,37 @@ class unguarded_pillow:  # noqa: N801 - it is used like a function
 
 def picture_preview(data: Data) -> Iterator[Part]:
     """Yield the file's picture as the one part of its preview."""
+    content, mimetype = small_copy(data, PREVIEW_SIDE)
+    yield Part("picture.png" if mimetype == "image/png" else "picture.jpg", mimetype, content)
+
+
+def small_copy(data: Data, side: int) -> tuple[bytes, str]:
+    """Like `shrink`, for a whole file. A camera's raw file is shown by the JPEG picture in it."""
+    from extract.formats.images.embedded import embedded_jpeg
+
+    with parsing("the raw file"):
+        embedded = embedded_jpeg(data)
+    if embedded:
+        return shrink(io.BytesIO(embedded[0]), side, embedded[1])
     with open_stream(data) as stream:
-        yield preview_part(stream)
+        return shrink(stream, side)
 
 
-def preview_part(stream: BinaryIO, orientation: int | None = None) -> Part:
-    """Return a picture as the master part of a preview."""
-    content, mimetype = shrink(stream, PREVIEW_SIDE, orientation)
-    return Part("picture.png" if mimetype == "image/png" else "picture.jpg", mimetype, content)
+def header_keywords(data: Data, reader: Callable[[BinaryIO], Image]) -> list[Keyword]:
+    """Return what one of Pillow's classes reads in a header, or [] if it refuses the picture."""
+    from extract.formats.images.values import resolution_keyword, size_keyword
+
+    # Unlike Image.open, the classes neither check the pixel limit nor load other formats.
+    with open_stream(data) as stream:
+        try:
+            picture = reader(stream)
+        except (OSError, ValueError, *PILLOW_ERRORS):
+            return []
+    return [
+        size_keyword(*picture.size),
+        Keyword("color space", _COLOR_SPACES.get(picture.mode)),
+        resolution_keyword(*picture.info.get("dpi", (None, None))),
+    ]
 
 
 def shrink(stream: BinaryIO, side: int, orientation: int | None = None) -> tuple[bytes, str]:
@@ -75,7 +99,7 @@ def shrink(stream: BinaryIO, side: int, orientation: int | None = None) -> tuple
 
     with parsing("the picture", (), *PILLOW_ERRORS), unguarded_pillow():
         try:
-            picture: Image.Image = Image.open(stream, formats=_FORMATS + _FORMATS_BY_GUESS)
+            picture: Image.Image = Image.open(stream, formats=(*_FORMATS, "CUR"))
         except UnidentifiedImageError as error:
             raise UnsupportedInput("this kind of picture cannot be decoded") from error
         picture.draft("RGB", (2 * side, 2 * side))  # JPEG decodes at a fraction of its size

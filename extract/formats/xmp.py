@@ -25,6 +25,7 @@ _TYPES = {
     "pdf:Subject": "subject",
     "photoshop:Headline": "headline",
     "dc:subject": "keywords",
+    "lr:hierarchicalSubject": "subject",
     "xmp:Keywords": "keywords",
     "photoshop:Category": "section",
     "photoshop:SupplementalCategories": "section",
@@ -133,17 +134,16 @@ _PATH_FIELDS = (
     "/creatorAtom:fullPath",
     "/xmpDM:path",
 )
+_SECOND_PICTURES = {
+    "GImage:Data": "the photo as it was before effects, in the XMP data",
+    "GAudio:Data": "a sound recording, in the XMP data",
+}
 _EVENT_FIELDS = ("stEvt:when", "stEvt:action", "stEvt:parameters", "stEvt:softwareAgent")
 
 
 def xmp_keywords(packet: bytes) -> list[Keyword]:
     """Return a packet's facts. If it is damaged, raise ParseError with those before the damage."""
     properties = Properties(packet)
-    return keywords_of(properties)
-
-
-def keywords_of(properties: Properties) -> list[Keyword]:
-    """Like `xmp_keywords`, for a packet that is already parsed."""
     values = properties.values
     found = [
         Keyword(name, value)
@@ -207,10 +207,15 @@ def _origins(properties: Properties) -> list[Keyword]:
     ]
     for path, targets in properties.values.items():
         if path.endswith(_PATH_FIELDS):
-            found += [
-                Keyword(
-                    "local path" if "/" in target or "\\" in target else "original filename", target
-                )
-                for target in targets
-            ]
+            found += map(_source_file, targets)
+        elif path in _SECOND_PICTURES:
+            found.append(Keyword("hidden content", _SECOND_PICTURES[path]))
     return found
+
+
+def _source_file(target: str) -> Keyword:
+    from extract.formats.links import local_path
+
+    if path := local_path(target):
+        return Keyword("local path", path)
+    return Keyword("URL" if "://" in target else "original filename", target)

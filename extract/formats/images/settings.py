@@ -52,3 +52,14 @@ def signed_degrees(parts: list[float], hemisphere: str) -> float:
     """Join degrees, minutes and seconds. South and west are negative."""
     degrees = sum(part / 60**place for place, part in enumerate(parts[:3]))
     return -abs(degrees) if hemisphere[:1].upper() in ("S", "W") else degrees
+
+
+def lens_name(limits: list[float]) -> str | None:
+    """Name a lens by its shortest and longest focal length, and its widest aperture at each."""
+    lengths, apertures = (
+        "-".join(dict.fromkeys(f"{round(value, 1):g}" for value in pair if 0 < value < 10000))
+        for pair in (limits[:2], limits[2:4])
+    )
+    if not lengths:
+        return None
+    return f"{lengths}mm f/{apertures}" if apertures else f"{lengths}mm"

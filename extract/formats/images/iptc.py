@@ -1,0 +1,75 @@
+"""IPTC's Information Interchange Model (IIM 4.2), the captions of news photos."""
+
+from __future__ import annotations
+
+from extract.formats.images.values import tag_text
+from extract.model.errors import ParseError
+from extract.model.keyword import Keyword
+
+_TAG_MARKER = 0x1C
+_APPLICATION_RECORD = 2
+_CHARACTER_SET = (1, 90)
+_TYPES = {
+    5: "title",
+    12: "subject",
+    15: "section",
+    20: "section",
+    25: "keywords",
+    27: "location name",
+    40: "instructions",
+    65: "created by software",
+    80: "author name",
+    90: "city",
+    92: "sublocation",
+    95: "state",
+    100: "country code",
+    101: "country",
+    105: "headline",
+    110: "credit",
+    115: "source",
+    116: "copyright",
+    118: "contact",
+    120: "description",
+    121: "description",
+    122: "writer",
+    135: "language",
+}
+_DATES = {"creation date": (55, 60), "digitized date": (62, 63)}
+# The last byte of the ISO 2022 escape that selects each part of ISO 8859.
+_ISO_8859_PARTS = {b"B": 2, b"C": 3, b"D": 4, b"L": 5, b"G": 6, b"F": 7, b"H": 8, b"M": 9}
+
+
+def iptc_keywords(block: bytes) -> list[Keyword]:
+    found: list[Keyword] = []
+    fields: dict[int, str] = {}
+    legacy = "cp1252"
+    at = block.find(_TAG_MARKER, 0, 64)
+    while 0 <= at <= len(block) - 5 and block[at] == _TAG_MARKER:
+        record, number = block[at + 1], block[at + 2]
+        size = int.from_bytes(block[at + 3 : at + 5])
+        at += 5
+        if size & 0x8000:  # the low bits give the length of a longer size
+            digits = size & 0x7FFF
+            size = int.from_bytes(block[at : at + digits])
+            at += digits
+        if at + size > len(block):
+            raise ParseError("the IPTC data is cut short", found + _dates(fields))
+        raw = block[at : at + size]
+        at += size
+        if (record, number) == _CHARACTER_SET:
+            if raw[1:2] in b"-./" and raw[2:3] in _ISO_8859_PARTS:
+                legacy = f"iso8859-{_ISO_8859_PARTS[raw[2:3]]}"
+        elif record == _APPLICATION_RECORD:
+            fields[number] = tag_text(raw, legacy)
+            if number in _TYPES:
+                found.append(Keyword(_TYPES[number], fields[number]))
+    return found + _dates(fields)
+
+
+def _dates(fields: dict[int, str]) -> list[Keyword]:
+    found = []
+    for name, (day_number, time_number) in _DATES.items():
+        day, time = fields.get(day_number, ""), fields.get(time_number, "")
+        has_time = len(day) == 8 and not day.endswith("00") and time[:6].isdecimal()
+        found.append(Keyword(name, f"{day}T{time}" if has_time else day))
+    return found

@@ -1,0 +1,128 @@
+"""The segments before a JPEG picture's pixels (ITU-T T.81, annex B).
+
+Pillow refuses 12-bit pictures, pictures whose height comes later and those with a broken segment,
+and it does not put extended XMP together, so the segments are walked here.
+"""
+
+from __future__ import annotations
+
+import struct
+
+from extract.formats.images.values import (
+    INCHES_PER_CENTIMETER,
+    resolution_keyword,
+    size_keyword,
+    tag_text,
+)
+from extract.model.errors import ParseError
+from extract.model.keyword import Keyword
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from extract.formats.images.metadata import Metadata
+    from extract.model.mapped import Data
+
+_END_OF_IMAGE, _START_OF_SCAN, _APP0, _APP12, _COMMENT = 0xD9, 0xDA, 0xE0, 0xEC, 0xFE
+_WITHOUT_LENGTH = frozenset({0x00, 0x01, *range(0xD0, 0xD9)})
+_FRAMES = {0xC0: "JPEG", 0xC1: "JPEG", 0xC9: "JPEG", 0xC5: "JPEG", 0xCD: "JPEG", 0xF7: "JPEG-LS"}
+_FRAMES |= dict.fromkeys((0xC2, 0xC6, 0xCA, 0xCE), "progressive JPEG")
+_FRAMES |= dict.fromkeys((0xC3, 0xC7, 0xCB, 0xCF), "lossless JPEG")
+_COLOR_SPACES = {1: "grayscale", 3: "RGB", 4: "CMYK"}
+_NUMBER_OF_LINES = b"\xff\xdc\0\4"
+_XMP = b"http://ns.adobe.com/xap/1.0/"
+_EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
+_ICC = b"ICC_PROFILE\0"
+_PHOTOSHOP = b"Photoshop 3.0\0"
+
+
+def segments(data: Data | bytes, at: int = 0) -> Iterator[tuple[int, int, int]]:
+    """Yield the marker, start and end of each segment, up to and including the first scan's."""
+    size = len(data)
+    # Decoders skip stray bytes between segments, and many writers leave some.
+    while 0 <= (at := data.find(b"\xff", at)) < size - 1:
+        marker = data[at + 1]
+        if marker == 0xFF or marker in _WITHOUT_LENGTH:
+            at += 1
+            continue
+        if marker == _END_OF_IMAGE:
+            return
+        start, at = at + 4, at + 2 + max(2, int.from_bytes(data[at + 2 : at + 4]))
+        yield marker, start, min(at, size)
+        if marker == _START_OF_SCAN:
+            return
+    raise ParseError("the file ends before its picture begins")
+
+
+def read_jpeg(data: Data | bytes, metadata: Metadata, at: int = 0, is_main: bool = True) -> None:
+    """Add the facts and blocks of the JPEG picture that starts at `at` to `metadata`.
+
+    The size of a picture that is not the file's main one is left out.
+    """
+    # A block too long for one segment is spread over several, each under its sorting key.
+    pieces: dict[bytes, list[tuple[bytes, bytes]]] = {}
+    try:
+        for marker, start, end in segments(data, at):
+            if marker in _FRAMES and is_main:
+                metadata.first += _frame(data, marker, start)
+            elif marker == _COMMENT:
+                metadata.last.append(Keyword("comment", tag_text(metadata.take(data, start, end))))
+            elif marker & 0xF0 == _APP0:
+                _read_application(marker, data[start:end], metadata, pieces)
+    finally:
+        for label, parts in pieces.items():
+            block = b"".join(part for _, part in sorted(parts, key=lambda piece: piece[0]))
+            if label == _ICC:
+                metadata.icc = block
+            else:
+                (metadata.resources if label == _PHOTOSHOP else metadata.xmp).append(block)
+
+
+def _frame(data: Data | bytes, marker: int, start: int) -> list[Keyword]:
+    depth, height, width, components = struct.unpack_from(">BHHB", data, start)
+    if not height and (at := data.find(_NUMBER_OF_LINES, start)) >= 0:
+        height = int.from_bytes(data[at + 4 : at + 6])  # scanners learn it only at the end
+    return [
+        size_keyword(width, height),
+        Keyword("bit depth", depth),
+        Keyword("color space", _COLOR_SPACES.get(components)),
+        Keyword("compression", _FRAMES[marker]),
+    ]
+
+
+def _read_application(
+    marker: int, content: bytes, metadata: Metadata, pieces: dict[bytes, list[tuple[bytes, bytes]]]
+) -> None:
+    def rest(start: int) -> bytes:
+        return metadata.take(content, start, len(content))
+
+    if content[:5].lower() == b"exif\0":
+        if content[6:8] in (b"II", b"MM") or not metadata.exif:
+            metadata.exif.append(rest(6))
+        elif len(metadata.exif[-1]) < 1 << 20:  # the block goes on in a further segment
+            metadata.exif[-1] += rest(6)
+    elif content.startswith(_XMP):
+        metadata.xmp.append(rest(len(_XMP) + 1))
+    elif content.startswith(_EXTENDED_XMP):
+        # The packet's digest and size, and the offset of this piece.
+        at = len(_EXTENDED_XMP)
+        piece = content[at + 36 : at + 40], rest(at + 40)
+        pieces.setdefault(content[at : at + 32], []).append(piece)
+    elif content.startswith(_ICC):
+        pieces.setdefault(_ICC, []).append((content[12:13], rest(14)))
+    elif content.startswith(_PHOTOSHOP):
+        pieces.setdefault(_PHOTOSHOP, []).append((b"", rest(len(_PHOTOSHOP))))
+    elif content.startswith(b"JFIF\0") and len(content) >= 12:
+        unit, across, down = struct.unpack_from(">BHH", content, 7)
+        if unit in (1, 2):
+            inches = INCHES_PER_CENTIMETER if unit == 2 else 1
+            metadata.last.append(resolution_keyword(across, down, inches))
+    elif content[6:14] == b"HEAPJPGM":
+        from extract.formats.images.ciff import ciff_keywords
+
+        metadata.last += ciff_keywords(rest(0))
+    elif marker == _APP12:
+        from extract.formats.images.picture_info import picture_info_keywords
+
+        metadata.last += picture_info_keywords(rest(0))

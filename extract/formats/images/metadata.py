@@ -1,0 +1,128 @@
+"""Gathers the blocks that a picture's container holds, and turns them into keywords."""
+
+from __future__ import annotations
+
+from extract import limits
+from extract.formats.damage import parsing
+from extract.formats.images.values import too_large
+from extract.model.errors import ParseError
+from extract.model.keyword import Keyword
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVarTuple
+
+    from extract.formats.images.directory import Directory
+    from extract.model.mapped import Data
+
+    Arguments = TypeVarTuple("Arguments")
+
+_TIFF_HEADERS = (b"II*\0", b"MM\0*")
+_LONGEST_EXIF_PREFIX = 16
+_THUMBNAIL_START, _THUMBNAIL_SIZE = 0x0201, 0x0202
+
+
+class Metadata:
+    """What `walk` finds in a file, up to any damage. Damage in one block spares the others.
+
+    Facts in `first` outrank those of the blocks, facts in `last` yield to them, and `guesses`
+    yield to everything.
+    """
+
+    def __init__(self, data: Data, what: str, walk: Callable[[Data, Metadata], None]) -> None:
+        self.first: list[Keyword] = []
+        self.last: list[Keyword] = []
+        self.guesses: list[Keyword] = []
+        self.directories: list[Directory] = []
+        self.exif: list[bytes] = []
+        self.xmp: list[bytes] = []
+        self.iptc: list[bytes] = []
+        self.resources: list[bytes] = []
+        self.icc = b""
+        self.thumbnails: list[bytes] = []
+        self.damage: ParseError | None = None
+        self.room = limits.BLOCK_BYTES
+        self.attempt(what, walk, data, self)
+        for block in self.resources:
+            self.attempt("the Photoshop data", self._open_resources, block)
+        for block in self.exif:
+            self.attempt("the Exif data", self._open_exif, block)
+
+    def take(self, data: Data | bytes, start: int, end: int) -> bytes:
+        """Copy a block out of the file. All blocks together stay within one limit."""
+        self.spend(max(0, min(end, len(data)) - start))
+        return data[start:end]
+
+    def spend(self, size: int) -> None:
+        if size > self.room:
+            raise too_large()
+        self.room -= size
+
+    def add_captions(self, block: bytes) -> None:
+        """Add IPTC data, which some writers leave wrapped in Photoshop resources."""
+        block = block.removeprefix(b"Photoshop 3.0\0")
+        (self.resources if block.startswith(b"8BIM") else self.iptc).append(block)
+
+    def keywords(self) -> list[Keyword]:
+        """Return every fact, the most trustworthy first, or raise ParseError with them."""
+        found = self.first.copy()
+        for directory in self.directories:
+            from extract.formats.images.exif import exif_keywords
+
+            found += self.attempt("the Exif data", exif_keywords, directory)
+            if directory.tiff.damage and not self.damage:
+                self.damage = ParseError(f"the Exif data is damaged: {directory.tiff.damage}")
+        for packet in self.xmp:
+            from extract.formats.xmp import xmp_keywords
+
+            found += self.attempt("the XMP data", xmp_keywords, packet)
+        for block in self.iptc:
+            from extract.formats.images.iptc import iptc_keywords
+
+            found += self.attempt("the IPTC data", iptc_keywords, block)
+        if self.icc:
+            from extract.formats.images.icc import profile_name
+
+            found.append(Keyword("color profile", profile_name(self.icc)))
+        # With no time of capture, the time of scanning or saving is the nearest fact.
+        found += [Keyword("creation date", k.value) for k in found if k.type == "digitized date"]
+        found += self.last + self.guesses
+        if self.damage:
+            raise ParseError(str(self.damage), found)
+        return found
+
+    def embedded_thumbnails(self) -> list[bytes]:
+        """Return the small JPEG copies of the picture that Exif and Photoshop keep."""
+        found = self.thumbnails.copy()
+        for directory in self.directories:
+            second = directory.following()
+            if second and (start := second.integer(_THUMBNAIL_START)) and start > 0:
+                start += second.tiff.base
+                size = min(second.integer(_THUMBNAIL_SIZE) or 0, limits.BLOCK_BYTES)
+                found.append(second.tiff.data[start : start + size])
+        return [picture for picture in found if picture.startswith(b"\xff\xd8")]
+
+    def attempt(
+        self, what: str, read: Callable[[*Arguments], list[Keyword] | None], *arguments: *Arguments
+    ) -> list[Keyword]:
+        """Call `read`. If `what` is damaged, note that and return the facts before the damage."""
+        try:
+            with parsing(what):
+                return read(*arguments) or []
+        except ParseError as error:
+            self.damage = self.damage or ParseError(str(error))
+            return error.keywords
+
+    def _open_resources(self, block: bytes) -> None:
+        from extract.formats.images.photoshop import read_resources
+
+        read_resources(block, self)
+
+    def _open_exif(self, block: bytes) -> None:
+        from extract.formats.images.directory import first_directory
+
+        # Writers disagree on whether `Exif\0\0` or an offset comes first, in every format.
+        starts = [block.find(header, 0, _LONGEST_EXIF_PREFIX) for header in _TIFF_HEADERS]
+        if block.removeprefix(b"Exif").strip(b"\0"):
+            self.directories.append(first_directory(block, max(*starts, 0)))

@@ -1,0 +1,42 @@
+"""JPEG's APP12 segment: Photoshop's "Save for Web" notes, or the text of cameras before Exif."""
+
+from __future__ import annotations
+
+import struct
+
+from extract.formats.images.values import serial_number, tag_text
+from extract.model.keyword import Keyword
+
+_WEB_TEXTS = {2: "comment", 3: "copyright"}
+_CAMERA_TEXTS = {"Type": "camera model", "Version": "created by software"}
+
+
+def picture_info_keywords(segment: bytes) -> list[Keyword]:
+    if segment.startswith(b"Ducky"):
+        return _web_notes(segment)
+    if b"[picture info]" not in segment:
+        return []
+    lines = (tag_text(line).partition("=") for line in segment.replace(b"\0", b"\n").splitlines())
+    fields = {name: value for name, _, value in lines}
+    found = [Keyword(name, fields.get(field)) for field, name in _CAMERA_TEXTS.items()]
+    found.append(Keyword("serial", serial_number(fields.get("Serial#", "").lstrip("#"))))
+    found.append(Keyword("aperture", fields.get("FNumber", "").lstrip("F")))
+    if (microseconds := fields.get("Shutter", "")[:12]).isdecimal():
+        found.append(Keyword("exposure", int(microseconds) / 1e6))
+    if (seconds := fields.get("TimeDate", "")[:10]).isdecimal():
+        from extract.formats.images.ciff import camera_clock
+
+        found.append(Keyword("creation date", camera_clock(int(seconds))))
+    return found
+
+
+def _web_notes(segment: bytes) -> list[Keyword]:
+    found = []
+    at = len(b"Ducky")
+    while at + 4 <= len(segment):
+        tag, size = struct.unpack_from(">HH", segment, at)
+        if tag in _WEB_TEXTS:
+            text = segment[at + 8 : at + 4 + size].decode("utf-16-be", "ignore")
+            found.append(Keyword(_WEB_TEXTS[tag], text))
+        at += 4 + size
+    return found

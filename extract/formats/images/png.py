@@ -1,0 +1,54 @@
+"""The chunks of PNG, APNG, MNG and JNG files.
+
+Pillow decodes every pixel to reach the chunks that follow them, so they are walked here.
+"""
+
+from __future__ import annotations
+
+import struct
+
+from extract.formats.streams import passed
+from extract.limits import MB
+from extract.model.errors import ParseError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from extract.model.mapped import Data
+
+_HEADER = struct.Struct(">I4s")
+_FRAMING = 12  # the size, the type and the checksum
+
+
+def chunks(
+    data: Data, last: bytes = b"IEND", leap: bool = True
+) -> Iterator[tuple[bytes, int, int]]:
+    """Yield each chunk's type, start and end. With `leap`, most pixel chunks are left out."""
+    at = released = 8
+    while at + _HEADER.size <= len(data):
+        size, kind = _HEADER.unpack_from(data, at)
+        if not kind.isalpha():
+            raise ParseError(f"the chunk at byte {at} is damaged")
+        if at + _HEADER.size + size > len(data):
+            raise ParseError(f"the file ends inside its {kind.decode()} chunk")
+        yield kind, at + _HEADER.size, at + _HEADER.size + size
+        if kind == last:
+            return
+        stride = size + _FRAMING
+        at = (_last_of_run(data, at, stride) if leap and kind == b"IDAT" else at) + stride
+        if at - released > 16 * MB:
+            passed(data, released, at)
+            released = at
+    if at <= 8:
+        raise ParseError("the file ends inside its header")
+
+
+def _last_of_run(data: Data, at: int, stride: int) -> int:
+    """Writers cut the pixels into chunks of one size, so a run is crossed in doubling steps."""
+    header = data[at : at + _HEADER.size]
+    step = stride
+    while data[at + step : at + step + _HEADER.size] == header and at + step + stride <= len(data):
+        at += step
+        step *= 2
+    return at

@@ -1,0 +1,112 @@
+"""GIF pictures and animations: comments, XMP, frames and duration."""
+
+from __future__ import annotations
+
+import struct
+
+from extract import Data, Keyword, Part
+from extract.formats.images.metadata import Metadata
+from extract.formats.images.values import size_keyword, tag_text
+from extract.formats.streams import passed
+from extract.limits import MB
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CLAIMS = {
+    "version": 1,
+    "signatures": [(0, b"GIF87a"), (0, b"GIF89a")],
+    "extensions": [".gif"],
+    "mimetypes": ["image/gif"],
+    "previews": ["image/png"],
+}
+_EXTENSION, _IMAGE, _TRAILER = 0x21, 0x2C, 0x3B
+_CONTROL, _COMMENT, _APPLICATION = 0xF9, 0xFE, 0xFF
+_LADDER = b"\x01\xff\xfe\xfd"
+_BLOCKS_AT_ONCE = 512
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if data[:6] not in (b"GIF87a", b"GIF89a"):
+        return prev
+    return prev + Metadata(data, "the GIF file", _walk).keywords()
+
+
+def _walk(data: Data, metadata: Metadata) -> None:
+    # Pillow skips XMP, and decodes each frame on its way to the comments of later ones.
+    found = metadata.first
+    found.append(Keyword("mimetype", "image/gif"))
+    width, height, flags = struct.unpack_from("<HHB", data, 6)
+    found += [size_keyword(width, height), Keyword("color space", "indexed")]
+    at = released = 13 + _palette_size(flags)
+    frames = hundredths = 0
+    # Many writers leave out the trailer.
+    while (not frames or at < len(data)) and data[at] != _TRAILER:
+        if data[at] == _IMAGE:
+            width, height, flags = struct.unpack_from("<HHB", data, at + 5)
+            if not frames:
+                found.append(size_keyword(width, height))  # for a screen whose size is zero
+            frames += 1
+            at = _end_of_blocks(data, at + 11 + _palette_size(flags))
+        elif data[at] == _EXTENSION:
+            label, start = data[at + 1], at + 2
+            at = _end_of_blocks(data, start)
+            if label == _CONTROL:
+                hundredths += int.from_bytes(data[start + 2 : start + 4], "little")
+            elif label in (_COMMENT, _APPLICATION):
+                _read_extension(label, metadata.take(data, start, at), metadata)
+        elif not data[at]:
+            at += 1  # a second end of blocks
+        elif frames:
+            break  # decoders take anything else as the end
+        else:
+            raise ValueError(f"byte {at} starts no block")
+        if at - released > 16 * MB:
+            passed(data, released, at)
+            released = at
+    if frames > 1:
+        found += [Keyword("frame count", frames), Keyword("duration", hundredths / 100 or None)]
+
+
+def _palette_size(flags: int) -> int:
+    return 6 << (flags & 7) if flags & 0x80 else 0
+
+
+def _end_of_blocks(data: Data, at: int) -> int:
+    """Skip a run of blocks that each begin with their size. Nearly all have the same size."""
+    while size := data[at]:
+        stride = size + 1
+        sizes = data[at : at + stride * _BLOCKS_AT_ONCE : stride]
+        at += stride * (len(sizes) - len(sizes.lstrip(sizes[:1])))
+    return at + 1
+
+
+def _read_extension(label: int, blocks: bytes, metadata: Metadata) -> None:
+    application, content = blocks[1:12], blocks[12:]
+    if label == _COMMENT:
+        metadata.last.append(Keyword("comment", tag_text(_joined(blocks))))
+    elif application == b"XMP DataXMP":
+        # The packet is not cut into blocks; a ladder of sizes after it leads readers to its end.
+        metadata.xmp.append(
+            content.partition(_LADDER)[0] if _LADDER in content else _joined(content)
+        )
+    elif application == b"ICCRGBG1012":
+        metadata.icc = _joined(content)
+    elif application in (b"MGKIPTC0000", b"MGK8BIM0000"):
+        metadata.add_captions(_joined(content))
+
+
+def _joined(blocks: bytes) -> bytes:
+    content = bytearray()
+    at = 0
+    while at < len(blocks):
+        content += blocks[at + 1 : at + 1 + blocks[at]]
+        at += 1 + blocks[at]
+    return bytes(content)
+
+
+def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
+    from extract.formats.pictures import picture_preview
+
+    return picture_preview(data)

@@ -1,0 +1,115 @@
+"""JPEG 2000 pictures (JP2, JPX, JPM, bare codestreams): comments, Exif, IPTC and XMP."""
+
+from __future__ import annotations
+
+import struct
+
+from extract import Data, Keyword, ParseError, Part
+from extract.formats.boxes import Box, boxes
+from extract.formats.images.metadata import Metadata
+from extract.formats.images.values import (
+    INCHES_PER_METER,
+    XMP_BOX_ID,
+    resolution_keyword,
+    size_keyword,
+    tag_text,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CLAIMS = {
+    "version": 1,
+    "signatures": [(4, b"jP  \r\n\x87\n"), (0, b"\xff\x4f\xff\x51")],
+    "extensions": [".jp2", ".jpx", ".jpf", ".jpm", ".j2k", ".j2c"],
+    "mimetypes": ["image/jp2", "image/jpx"],
+    "previews": ["image/jpeg"],
+}
+_SIGNATURE_BOX, _CODESTREAM = b"jP  \r\n\x87\n", b"\xff\x4f\xff\x51"
+_MIMETYPES = {b"jpx ": "image/jpx", b"jpm ": "image/jpm", b"jph ": "image/jph"}
+_MIMETYPES |= {b"mjp2": "video/mj2", b"mj2s": "video/mj2"}
+_EXIF_BOX_IDS = (b"JpgTiffExif->JP2", bytes.fromhex("0537cdab9d0c4431a72afa561f2a113e"))
+_IPTC_BOX_IDS = (
+    bytes.fromhex("33c7a4d2b81d4723a0baf1a3e097ad38"),
+    bytes.fromhex("2c4c0100850440b9a03e562148d6dfeb"),
+)
+_COLOR_SPACES = {12: "CMYK", 14: "Lab", 16: "RGB", 17: "grayscale", 18: "RGB"}
+_COMMENT, _FIRST_TILE, _TEXT = 0xFF64, 0xFF90, b"\0\1"
+_VARYING_DEPTH = 255
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if data[4:12] != _SIGNATURE_BOX and data[:4] != _CODESTREAM:
+        return prev
+    return prev + Metadata(data, "the JPEG 2000 header", _walk).keywords()
+
+
+def _walk(data: Data, metadata: Metadata) -> None:
+    # Pillow skips Exif, IPTC and XMP, and every comment but the first (ISO/IEC 15444-1).
+    if data[:4] == _CODESTREAM:
+        metadata.first.append(Keyword("mimetype", "image/x-jp2-codestream"))
+        _read_codestream(data, 0, metadata)
+        return
+    metadata.first.append(Keyword("mimetype", _MIMETYPES.get(data[20:24], "image/jp2")))
+    for box in boxes(data):
+        if box.kind == b"jp2h":
+            for part in boxes(data, box.start, box.end):
+                _read_header(data, part, metadata)
+        elif box.kind == b"jp2c":
+            _read_codestream(data, box.start, metadata)
+        elif box.kind == b"uuid":
+            _read_block(data, box, metadata)
+        if box.cut_short:
+            raise ParseError("the file ends inside a box")
+
+
+def _read_header(data: Data, box: Box, metadata: Metadata) -> None:
+    if box.kind == b"ihdr":
+        height, width, depth = struct.unpack_from(">II2xB", data, box.start)
+        metadata.first.append(size_keyword(width, height))
+        if depth != _VARYING_DEPTH:
+            metadata.first.append(Keyword("bit depth", (depth & 0x7F) + 1))
+    elif box.kind == b"colr":
+        method, number = struct.unpack_from(">B2xI", data, box.start)
+        if method == 1:
+            metadata.first.append(Keyword("color space", _COLOR_SPACES.get(number)))
+        else:
+            metadata.icc = metadata.take(data, box.start + 3, box.end)
+    elif box.kind == b"res ":
+        for grid in boxes(data, box.start, box.end):
+            *fractions, down_power, across_power = struct.unpack_from(">4H2b", data, grid.start)
+            down = fractions[0] / (fractions[1] or 1) * 10**down_power
+            across = fractions[2] / (fractions[3] or 1) * 10**across_power
+            metadata.first.append(resolution_keyword(across, down, INCHES_PER_METER))
+
+
+def _read_block(data: Data, box: Box, metadata: Metadata) -> None:
+    identifier = data[box.start : box.start + 16]
+    if identifier == XMP_BOX_ID:
+        metadata.xmp.append(metadata.take(data, box.start + 16, box.end))
+    elif identifier in _EXIF_BOX_IDS:
+        metadata.exif.append(metadata.take(data, box.start + 16, box.end))
+    elif identifier in _IPTC_BOX_IDS:
+        metadata.add_captions(metadata.take(data, box.start + 16, box.end))
+
+
+def _read_codestream(data: Data, start: int, metadata: Metadata) -> None:
+    right, bottom, left, top = struct.unpack_from(">4I", data, start + 8)
+    metadata.last.append(size_keyword(max(right - left, 0), max(bottom - top, 0)))
+    metadata.last.append(Keyword("bit depth", (data[start + 42] & 0x7F) + 1))
+    at = start + 2
+    while data[at] == 0xFF:
+        marker, size = struct.unpack_from(">HH", data, at)
+        if marker == _FIRST_TILE:
+            return
+        if marker == _COMMENT and data[at + 4 : at + 6] == _TEXT:
+            comment = metadata.take(data, at + 6, at + 2 + size)
+            metadata.last.append(Keyword("comment", tag_text(comment)))
+        at += 2 + size
+
+
+def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
+    from extract.formats.pictures import picture_preview
+
+    return picture_preview(data)

@@ -1,0 +1,103 @@
+"""Raw photos that are not TIFF files: Canon CR3 and CRW, Fujifilm RAF, Minolta MRW."""
+
+from __future__ import annotations
+
+import struct
+
+from extract import Data, Keyword, Part
+from extract.formats.boxes import boxes
+from extract.formats.images.directory import first_directory
+from extract.formats.images.metadata import Metadata
+from extract.formats.images.raw import canon_directory, fujifilm_jpeg
+from extract.formats.images.values import XMP_BOX_ID, size_keyword
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CLAIMS = {
+    "version": 1,
+    "signatures": [(4, b"ftypcrx "), (6, b"HEAPCCDR"), (0, b"FUJIFILMCCD-RAW"), (0, b"\0MRM\0")],
+    "extensions": [".cr3", ".crw", ".raf", ".mrw"],
+    "aliases": ["exiv2"],
+    "previews": ["image/jpeg"],
+}
+_WIDTH, _HEIGHT = 256, 257
+_RAF_CROPPED_SIZE = 0x0111
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    for (offset, signature), walk in _WALKS.items():
+        if data[offset : offset + len(signature)] == signature:
+            return prev + Metadata(data, "the raw file's header", walk).keywords()
+    return prev
+
+
+def _walk_cr3(data: Data, metadata: Metadata) -> None:
+    from extract.formats.images.exif import tag_keywords
+    from extract.formats.images.gps import gps_keywords
+    from extract.formats.images.maker_notes import note_keywords
+
+    found = metadata.first
+    found.append(Keyword("mimetype", "image/x-canon-cr3"))
+    first, exif, note, gps = (canon_directory(data, b"CMT%d" % number) for number in range(1, 5))
+    if not first:
+        raise EOFError
+    found += [size_keyword(first.integer(_WIDTH), first.integer(_HEIGHT))]
+    found += tag_keywords(first) + (tag_keywords(exif) if exif else [])
+    found += note_keywords("canon", note) if note else []
+    found += gps_keywords(gps) if gps else []
+    for box in boxes(data):
+        if box.kind == b"uuid" and data[box.start : box.start + 16] == XMP_BOX_ID:
+            metadata.xmp.append(metadata.take(data, box.start + 16, box.end))
+
+
+def _walk_crw(data: Data, metadata: Metadata) -> None:
+    from extract.formats.images.ciff import ciff_keywords
+
+    metadata.first.append(Keyword("mimetype", "image/x-canon-crw"))
+    metadata.first += ciff_keywords(data)
+
+
+def _walk_raf(data: Data, metadata: Metadata) -> None:
+    from extract.formats.images.jpeg import read_jpeg
+
+    metadata.first.append(Keyword("mimetype", "image/x-fuji-raf"))
+    read_jpeg(data, metadata, fujifilm_jpeg(data)[0], is_main=False)
+    start, size = struct.unpack_from(">II", data, 92)
+    at = start + 4
+    while at < start + size:
+        tag, length, height, width = struct.unpack_from(">4H", data, at)
+        if tag == _RAF_CROPPED_SIZE:
+            metadata.first.append(size_keyword(width, height))
+            break
+        at += 4 + length
+
+
+def _walk_mrw(data: Data, metadata: Metadata) -> None:
+    metadata.first.append(Keyword("mimetype", "image/x-minolta-mrw"))
+    at, end = 8, 8 + int.from_bytes(data[4:8])
+    while at < end:
+        kind, size = struct.unpack_from(">4sI", data, at)
+        at += 8
+        if kind == b"\0PRD":
+            height, width = struct.unpack_from(">HH", data, at + 12)
+            metadata.first.append(size_keyword(width, height))
+        elif kind == b"\0TTW":
+            metadata.directories.append(first_directory(data, at))
+            break
+        at += size
+
+
+_WALKS = {
+    (4, b"ftypcrx "): _walk_cr3,
+    (6, b"HEAPCCDR"): _walk_crw,
+    (0, b"FUJIFILMCCD-RAW"): _walk_raf,
+    (0, b"\0MRM\0"): _walk_mrw,
+}
+
+
+def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
+    from extract.formats.pictures import picture_preview
+
+    return picture_preview(data)

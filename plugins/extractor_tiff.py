@@ -1,0 +1,140 @@
+"""TIFF, BigTIFF, JPEG XR and raw photos: DNG, CR2, NEF, ARW, ORF, RW2, PEF, SRW and others."""
+
+from __future__ import annotations
+
+from extract import Data, Keyword, Part, mimetype_of
+from extract.formats.images.directory import Directory, first_directory
+from extract.formats.images.exif import EXIF_DIRECTORY
+from extract.formats.images.metadata import Metadata
+from extract.formats.images.tiff import (
+    COMPRESSION,
+    HEIGHT,
+    PHOTOMETRIC,
+    WIDTH,
+    count_pages,
+    is_full_size,
+    pictures_of,
+    raw_mimetype,
+)
+from extract.formats.images.values import size_keyword
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CLAIMS = {
+    "version": 1,
+    "signatures": [
+        (0, b"II*\0"),
+        (0, b"MM\0*"),
+        (0, b"II+\0"),
+        (0, b"MM\0+"),
+        (0, b"IIRO\x08\0"),
+        (0, b"IIRS\x08\0"),
+        (0, b"MMOR\0\0"),
+        (0, b"IIU\0"),
+        (0, b"II\xbc\x01"),
+    ],
+    "extensions": [".tif", ".tiff", ".dng", ".cr2", ".nef", ".arw", ".orf", ".rw2", ".pef", ".jxr"],
+    "mimetypes": ["image/tiff"],
+    "aliases": ["exiv2"],
+    "previews": ["image/jpeg"],
+}
+_SIGNATURES = tuple(signature for _, signature in CLAIMS["signatures"])  # type: ignore[attr-defined]
+_JPEG_XR = b"II\xbc\x01"
+_BITS, _SAMPLES, _PAGE_NUMBER, _XMP, _IPTC, _PHOTOSHOP, _ICC = (
+    258,
+    277,
+    297,
+    700,
+    33723,
+    34377,
+    34675,
+)
+_EXIF_SIZE, _JPEG_XR_SIZE = (0xA002, 0xA003), (0xBC80, 0xBC81)
+_PANASONIC_BORDERS = (4, 5, 6, 7)
+_COLOR_SPACES = {0: "grayscale", 1: "grayscale", 2: "RGB", 3: "indexed", 5: "CMYK", 6: "RGB"}
+_COLOR_SPACES |= {8: "Lab", 9: "Lab", 10: "Lab"}
+_COMPRESSIONS = {1: "none", 2: "CCITT RLE", 3: "CCITT Group 3", 4: "CCITT Group 4", 5: "LZW"}
+_COMPRESSIONS |= {6: "JPEG", 7: "JPEG", 8: "Deflate", 32773: "PackBits", 32946: "Deflate"}
+_COMPRESSIONS |= {34712: "JPEG 2000", 34925: "LZMA", 50000: "Zstandard", 50001: "WebP"}
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if mimetype_of(prev) or not data[:6].startswith(_SIGNATURES):
+        return prev
+    return prev + Metadata(data, "the TIFF header", _walk).keywords()
+
+
+def _walk(data: Data, metadata: Metadata) -> None:
+    metadata.guesses.append(Keyword("mimetype", "image/tiff"))
+    first = first_directory(data)
+    if not first.entries:
+        raise EOFError
+    metadata.directories.append(first)
+    pictures = pictures_of(first)
+    if data[:4] == _JPEG_XR:
+        size = size_keyword(*map(first.integer, _JPEG_XR_SIZE))
+        metadata.first += [Keyword("mimetype", "image/jxr"), size]
+    elif mimetype := raw_mimetype(data, pictures):
+        metadata.first += [Keyword("mimetype", mimetype), *_raw_sizes(pictures, mimetype)]
+        if mimetype == "image/x-panasonic-rw2":
+            _read_panasonic_jpeg(data, first, metadata)
+    else:
+        main = next(filter(is_full_size, pictures), first)
+        metadata.first += [Keyword("mimetype", "image/tiff"), *_layout(main), *_pages(first)]
+    metadata.xmp += filter(None, [first.raw(_XMP)])
+    metadata.resources += filter(None, [first.raw(_PHOTOSHOP)])
+    metadata.icc = first.raw(_ICC)
+    if _IPTC in first:
+        metadata.add_captions(first.raw(_IPTC))
+
+
+def _size(picture: Directory) -> tuple[int, int]:
+    return picture.integer(WIDTH) or 0, picture.integer(HEIGHT) or 0
+
+
+def _layout(picture: Directory) -> list[Keyword]:
+    color_space = _COLOR_SPACES.get(picture.integer(PHOTOMETRIC))  # type: ignore[arg-type]
+    if color_space == "RGB" and picture.integer(_SAMPLES) == 4:
+        color_space = "RGBA"
+    return [
+        size_keyword(*_size(picture)),
+        Keyword("bit depth", picture.integer(_BITS) or 1),
+        Keyword("color space", color_space),
+        Keyword("compression", _COMPRESSIONS.get(picture.integer(COMPRESSION) or 1)),
+    ]
+
+
+def _pages(first: Directory) -> list[Keyword]:
+    found = [Keyword("page count", count_pages(first) or 1)]
+    page, total = first.integer(_PAGE_NUMBER), first.integer(_PAGE_NUMBER, 1)
+    if page is not None and total and total > 1:
+        found.append(Keyword("page range", f"{page + 1}/{total}"))  # the tag counts from zero
+    return found
+
+
+def _raw_sizes(pictures: list[Directory], mimetype: str) -> list[Keyword]:
+    """The first directory of a raw file is mostly a thumbnail, so the size is found elsewhere."""
+    found = []
+    if mimetype == "image/x-panasonic-rw2":
+        top, left, bottom, right = (pictures[0].integer(tag) or 0 for tag in _PANASONIC_BORDERS)
+        found.append(size_keyword(max(right - left, 0), max(bottom - top, 0)))
+    elif mimetype == "image/x-canon-cr2" and (exif := pictures[0].child(EXIF_DIRECTORY)):
+        found.append(size_keyword(*map(exif.integer, _EXIF_SIZE)))
+    return [*found, size_keyword(*max(map(_size, pictures)))]
+
+
+def _read_panasonic_jpeg(data: Data, first: Directory, metadata: Metadata) -> None:
+    """The maker note, with the serial numbers, is only in the embedded JPEG picture."""
+    from extract.formats.images.jpeg import read_jpeg
+    from extract.formats.images.raw import PANASONIC_JPEG
+
+    if place := first.span(PANASONIC_JPEG):
+        metadata.attempt("the embedded picture", read_jpeg, data, metadata, place[0], False)
+
+
+def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
+    from extract.formats.pictures import picture_preview
+
+    return picture_preview(data)

@@ -1,0 +1,81 @@
+"""WebP pictures and animations: Exif, XMP, frames and duration."""
+
+from __future__ import annotations
+
+import struct
+
+from extract import Data, Keyword, ParseError, Part
+from extract.formats.images.metadata import Metadata
+from extract.formats.images.values import size_keyword
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+CLAIMS = {
+    "version": 1,
+    "signatures": [(8, b"WEBPVP8")],
+    "extensions": [".webp"],
+    "mimetypes": ["image/webp"],
+    "previews": ["image/png"],
+}
+_HAS_ALPHA = 0x10
+_FOURTEEN_BITS = 0x3FFF
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if data[:4] != b"RIFF" or data[8:12] != b"WEBP":
+        return prev
+    return prev + Metadata(data, "the WebP file", _walk).keywords()
+
+
+def _walk(data: Data, metadata: Metadata) -> None:
+    # Pillow copies the whole file to open it, so the chunks (RFC 9649) are walked here.
+    found = metadata.first
+    found.append(Keyword("mimetype", "image/webp"))
+    end = min(len(data), 8 + int.from_bytes(data[4:8], "little"))
+    frames = milliseconds = 0
+    at = 12
+    while at == 12 or at + 8 <= end:
+        kind, size = struct.unpack_from("<4sI", data, at)
+        start = at + 8
+        if at == 12:
+            found += _header(kind, data[start : start + 10])
+        if start + size > len(data):
+            raise ParseError("the file ends inside a chunk")
+        if kind in (b"VP8 ", b"VP8L"):
+            found.append(Keyword("compression", "lossy" if kind == b"VP8 " else "lossless"))
+        elif kind == b"ANMF":
+            frames += 1
+            milliseconds += int.from_bytes(data[start + 12 : start + 15], "little")
+        elif kind == b"ICCP":
+            metadata.icc = metadata.take(data, start, start + size)
+        elif kind in (b"EXIF", b"XMP ", b"XMP\0"):
+            blocks = metadata.exif if kind == b"EXIF" else metadata.xmp
+            blocks.append(metadata.take(data, start, start + size))
+        at = start + size + (size & 1)
+    if frames:
+        found += [Keyword("frame count", frames), Keyword("duration", milliseconds / 1000 or None)]
+
+
+def _header(kind: bytes, header: bytes) -> list[Keyword]:
+    if kind == b"VP8X":
+        flags, *sides = struct.unpack("B3x3s3s", header)
+        width, height = (int.from_bytes(side, "little") + 1 for side in sides)
+        has_alpha = flags & _HAS_ALPHA
+    elif kind == b"VP8L":
+        (bits,) = struct.unpack_from("<I", header, 1)
+        width, height = (bits & _FOURTEEN_BITS) + 1, (bits >> 14 & _FOURTEEN_BITS) + 1
+        has_alpha = bits >> 28 & 1
+    elif kind == b"VP8 ":
+        width, height = (side & _FOURTEEN_BITS for side in struct.unpack_from("<HH", header, 6))
+        has_alpha = False
+    else:
+        raise ValueError("it does not begin with a picture")
+    return [size_keyword(width, height), Keyword("color space", "RGBA" if has_alpha else "RGB")]
+
+
+def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
+    from extract.formats.pictures import picture_preview
+
+    return picture_preview(data)

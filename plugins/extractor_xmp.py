@@ -1,0 +1,36 @@
+"""XMP sidecar files."""
+
+from __future__ import annotations
+
+from extract import Data, Keyword, mimetype_of
+from extract.formats.images.metadata import Metadata
+
+CLAIMS = {
+    "version": 1,
+    "signatures": [(0, b"<?xpacket begin"), (0, b"<x:xmpmeta"), (0, b"<x:xapmeta")],
+    "markers": [b"<?xpacket begin", b"<x:xmpmeta", b"<x:xapmeta"],
+    "extensions": [".xmp"],
+}
+_ROOTS = ("<?xpacket begin", "<x:xmpmeta", "<x:xapmeta")
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if mimetype_of(prev) or not _begins_with_packet(data[:4096]):
+        return prev
+    return prev + Metadata(data, "the XMP data", _walk).keywords()
+
+
+def _begins_with_packet(head: bytes) -> bool:
+    """SVG and many other formats hold a packet further in; those files are not sidecars."""
+    text = head.decode("utf-16" if head[:2] in _UTF16_MARKS else "utf-8-sig", "ignore").lstrip()
+    while text.startswith(("<?xml", "<!--")):
+        text = text.partition("?>" if text[1] == "?" else "-->")[2].lstrip()
+    if text.startswith("<?xpacket"):
+        return text.partition("?>")[2].lstrip().startswith((*_ROOTS, "<rdf:RDF", "<?adobe"))
+    return text.startswith(_ROOTS)
+
+
+def _walk(data: Data, metadata: Metadata) -> None:
+    metadata.first.append(Keyword("mimetype", "application/rdf+xml"))
+    metadata.xmp.append(metadata.take(data, 0, len(data)))
