@@ -51,6 +51,7 @@ def tar_members(source: Source, notes: list[Keyword] | None = None) -> Iterator[
             archive.members.clear()  # type: ignore[attr-defined]
             if entry.size < 0 or archive.offset < source.tell():
                 raise ValueError("a member's size is negative")
+            entry.name = entry.name.removeprefix(_false_prefix(headers.last_block))
             if entry.type == _GNU_VOLUME_LABEL:
                 notes.append(Keyword("volume name", _text(entry.name)))
             else:
@@ -61,6 +62,12 @@ def tar_members(source: Source, notes: list[Keyword] | None = None) -> Iterator[
         # tarfile stops silently at a header that it cannot read.
         if headers.last_block.strip(b"\0"):
             raise ParseError(f"the tar is cut short or damaged at byte {archive.offset:,}")
+
+
+def _false_prefix(header: bytes) -> str:
+    """GNU's incremental backups keep a time where ustar has the folder, and tarfile joins it on."""
+    time = header[345:357].partition(b"\0")[0]
+    return time.decode() + "/" if header[257:263] == b"ustar " and time.isdigit() else ""
 
 
 def _member(archive: TarFile, entry: TarInfo, source: Source) -> Member:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 from zlib import crc32
 
-from extract.formats.archives.members import Member, folder
+from extract.formats.archives.members import Member, folder, refusal
 from extract.formats.archives.sources import MemberStream, Source, Stored, Unpacking
 from extract.formats.damage import parsing
 from extract.formats.strings import decode_undeclared
@@ -27,6 +27,7 @@ _ENCRYPTED, _UTF8 = 0x0001, 0x0800
 _UNIX = 3
 _SYMBOLIC_LINK = 0o12
 _UNICODE_PATH, _UNICODE_COMMENT = 0x7075, 0x6375
+_ZIPFILE_METHODS = (0, 8, 14)  # stored, Deflate, LZMA
 _DEFLATE64 = 9
 # Methods that zipfile lacks or, in the case of bzip2, unpacks with no bound on memory.
 _OTHER_METHODS = {_DEFLATE64: "Deflate64", 12: "bzip2", 93: "zstd", 95: "xz"}
@@ -50,16 +51,19 @@ def zip_members(data: Data) -> Iterator[Member]:
 
 
 def _salvaged_members(data: Data) -> Iterator[Member]:
+    from functools import partial
+
     from extract.formats.zip_parts import Parts
 
     parts = Parts(data)
-    for name, flags, _, _, _, size, _ in list_entries(data).entries.values():
+    for name, flags, method, crc, packed, size, at in list_entries(data).entries.values():
         if name.endswith("/"):
             yield folder(name)
-        else:
-            yield Member(
-                name, size or 0, parts.child(name).open, encrypted=bool(flags & _ENCRYPTED)
-            )
+            continue
+        opener = parts.child(name).open
+        if method not in _ZIPFILE_METHODS:
+            opener = partial(_open_other, data, at, method, packed, size, crc)
+        yield Member(name, size or 0, opener, encrypted=bool(flags & _ENCRYPTED))
     parts.check_whole()
 
 
@@ -99,24 +103,37 @@ def _extra_field(extra: bytes, wanted: int) -> bytes:
 
 
 def _opener(data: Data, archive: ZipFile, entry: ZipInfo) -> Opener:
-    def open_entry() -> Readable:
-        if entry.compress_type not in _OTHER_METHODS:
-            return open_member(archive, entry)
-        from extract.formats.archives.compression import unpacked_pieces
+    if entry.compress_type in _ZIPFILE_METHODS:
+        return lambda: open_member(archive, entry)
+    return lambda: _open_other(
+        data,
+        entry.header_offset,
+        entry.compress_type,
+        entry.compress_size,
+        entry.file_size,
+        entry.CRC,
+    )
 
-        with parsing("the member's header"):
-            at = entry.header_offset
-            if data[at : at + 4] != MEMBER_SIGNATURE:
-                raise EOFError
-            start = at + MEMBER_HEADER.size + sum(MEMBER_HEADER.unpack_from(data, at)[-2:])
-        packed = Stored(data, start, entry.compress_size)
-        if entry.compress_type == _DEFLATE64:
-            pieces = _deflate64_pieces(packed)
-        else:
-            pieces = unpacked_pieces(packed, _OTHER_METHODS[entry.compress_type])
-        return MemberStream(Unpacking(pieces, len(data)).read, entry.file_size, entry.CRC)
 
-    return open_entry
+def _open_other(
+    data: Data, at: int, method: int, packed_size: int, size: int | None, crc: int | None
+) -> Readable:
+    """Open the member whose own header is `at` that offset, without zipfile."""
+    from extract.formats.archives.compression import unpacked_pieces
+
+    if method not in _OTHER_METHODS:
+        return refusal(f"compression method {method} is not supported")()
+    with parsing("the member's header"):
+        if data[at : at + 4] != MEMBER_SIGNATURE:
+            raise EOFError
+        start = at + MEMBER_HEADER.size + sum(MEMBER_HEADER.unpack_from(data, at)[-2:])
+    packed = Stored(data, start, packed_size)
+    if method == _DEFLATE64:
+        pieces = _deflate64_pieces(packed)
+    else:
+        pieces = unpacked_pieces(packed, _OTHER_METHODS[method])
+    content = Unpacking(pieces, len(data))
+    return content if size is None else MemberStream(content.read, size, crc)
 
 
 def _deflate64_pieces(packed: Source) -> Iterator[bytes]:

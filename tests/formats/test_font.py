@@ -1,0 +1,36 @@
+import pytest
+from samples.archives import DATE, SECONDS, font_file
+
+from extract.testing import facts, read
+
+
+@pytest.mark.parametrize("flavor", [None, "woff", "woff2"])
+def test_names_are_the_english_ones(flavor):
+    assert facts(font_file(flavor)) == {
+        "mimetype": [f"font/{flavor or 'ttf'}"],
+        "font family": ["Lath"],
+        "font style": ["Bold"],
+        "author name": ["Atelier Été"],
+        "copyright": ["© 2020"],
+        "creation date": [DATE],
+        "glyph count": [2],
+    }
+
+
+def test_postscript_outlines():
+    assert facts(b"OTTO" + font_file()[4:])["mimetype"] == ["font/otf"]
+
+
+def test_collection_names_every_font():
+    found = facts(font_file(families=("Lath", "Twine")))
+    assert (found["mimetype"], found["font family"]) == (["font/collection"], ["Lath", "Twine"])
+
+
+def test_date_counted_from_1970():
+    assert facts(font_file(created=SECONDS))["creation date"] == [DATE]
+
+
+def test_other_data_with_the_same_first_bytes_is_left_alone():
+    (record,) = read(b"\0\1\0\0\0\5" + bytes(200))
+    assert record.mimetype != "font/ttf"
+    assert not record.errors
