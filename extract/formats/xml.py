@@ -32,6 +32,9 @@ _WIDE_STARTS = (
 # Windows programs write its larger character sets under the names of the standard ones.
 _SUPERSETS = {"shift_jis": "cp932", "gb2312": "gb18030", "euc-kr": "cp949", "windows-31j": "cp932"}
 _DECLARATION_BYTES = 256
+_USUAL_TAG_BYTES = 64 * limits.KB
+# What a tag costs in a tree, beyond its own length.
+_BYTES_PER_TAG = 32
 _REMEMBERED_NAMES = 10_000
 
 
@@ -111,15 +114,19 @@ class _Expat:
         self.parser.buffer_text = True
         self.parser.specified_attributes = True
 
-    def feed(self, chunks: Iterable[bytes], what: str) -> Iterator[int]:
-        """Parse a chunk at each step, and yield its size."""
+    def feed(self, chunks: Iterable[bytes], what: str) -> Iterator[bytes]:
+        """Parse a chunk at each step, and yield it."""
         entities: dict[str, str] = {}
-        longest = references = 0
+        longest = references = fed = 0
+        pending = bytearray()
 
         def declare(name: str, is_parameter: bool, value: str | None, *origin: object) -> None:
             nonlocal longest
             entities[name] = value or ""
             longest = max(longest, len(entities[name]))
+            check_expansion()
+
+        def check_expansion() -> None:
             if longest * references > limits.BLOCK_BYTES:
                 raise ParseError(f"{what} has entities that expand too far")
 
@@ -134,10 +141,15 @@ class _Expat:
             for chunk in _in_utf8(chunks):
                 if b"&" in chunk:
                     references += chunk.count(b"&")
-                    declare("", False, None)
-                self.parser.Parse(chunk, False)
-                yield len(chunk)
-            self.parser.Parse(b"", True)
+                    check_expansion()
+                pending += chunk
+                # Before 2.6, Expat scans an unfinished tag again from its start at every call.
+                if len(pending) >= fed - self.parser.CurrentByteIndex - _USUAL_TAG_BYTES:
+                    self.parser.Parse(pending, False)
+                    fed += len(pending)
+                    pending.clear()
+                yield chunk
+            self.parser.Parse(pending, True)
 
 
 def parse_xml(source: bytes, what: str) -> Element:
@@ -208,8 +220,8 @@ def parse_nodes(chunks: Iterable[bytes], what: str, stop_at: Container[str] = ()
     expat.parser.EndElementHandler = end
     expat.parser.CharacterDataHandler = lambda text: pieces[-1].append(text)
     try:
-        for size in expat.feed(chunks, what):
-            if not size and not count:
+        for chunk in expat.feed(chunks, what):
+            if not chunk and not count:
                 break
     except _Enough:
         pass
@@ -252,11 +264,11 @@ def stream_elements(
     expat.parser.CharacterDataHandler = builder.data
     held = 0
     try:
-        for size in expat.feed(chunks, what):
-            if not size and not len(path[0]):
+        for chunk in expat.feed(chunks, what):
+            if not chunk and not len(path[0]):
                 return
             progressed = yield from _harvest(path, 0, containers, finished=False)
-            held = size if progressed else held + size
+            held = 0 if progressed else held + len(chunk) + chunk.count(b"<") * _BYTES_PER_TAG
             if held > limits.BLOCK_BYTES:
                 raise ParseError(f"{what} has an element of over {limits.BLOCK_BYTES >> 20} MB")
     except ParseError:

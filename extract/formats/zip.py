@@ -28,12 +28,6 @@ def zip_errors() -> tuple[type[Exception], ...]:
     return zipfile.BadZipFile, RuntimeError, LZMAError
 
 
-def __getattr__(name: str) -> tuple[type[Exception], ...]:
-    if name == "ZIP_ERRORS":
-        return zip_errors()
-    raise AttributeError(name)
-
-
 @once_per_file
 def open_zip(data: Data) -> zipfile.ZipFile:
     """Return the file's archive, which the pipeline closes."""

@@ -65,7 +65,15 @@ def test_repeated_rows_and_columns_cost_little():
     cell = '<table:table-cell table:number-columns-repeated="16384" office:value="7"/>'
     row = f'<table:table-row table:number-rows-repeated="1048576">{cell}</table:table-row>'
     filled = odf("spreadsheet", f"<table:table>{row}</table:table>")
-    assert read(filled, text=True)[0].text.count("7") == 64 * 1000
+    assert read(filled, text=True)[0].text.count("7") == 1000 * 1000
+
+
+def test_repeats_of_repeats_are_bounded():
+    content = "<text:p>x</text:p>"
+    for _ in range(9):
+        row = f"<table:table-cell>{content}</table:table-cell>"
+        content = f'<table:table-row table:number-rows-repeated="999">{row}</table:table-row>'
+    assert 999**2 < len(read(odf("text", content), text=True)[0].text) < 20 << 20
 
 
 @pytest.mark.parametrize("build", [samples.odt, samples.flat_odt])

@@ -104,3 +104,15 @@ def test_streaming_limits(monkeypatch):
         list(stream_elements([b"<a><p>", *[b"x" * 100_000] * 20], "it"))
     with pytest.raises(ParseError, match="nested more than"):
         list(stream_elements([b"<a>" * 500], "it", ["a"]))
+
+
+def test_a_tag_that_spans_many_chunks():
+    source = f'<a><p b="{"x" * 500_000}"/><p b="y"/></a>'.encode()
+    elements = stream_elements(pieces(source, 9000), "it")
+    assert [len(element.get("b", "")) for element in elements] == [0, 500_000, 1]
+
+
+def test_many_tiny_tags_count_for_the_memory_they_take(monkeypatch):
+    monkeypatch.setattr(limits, "BLOCK_BYTES", limits.MB)
+    with pytest.raises(ParseError, match="an element of over 1 MB"):
+        list(stream_elements([b"<a><p>", *[b"<b/>" * 5000] * 10, b"</p></a>"], "it"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from extract.formats.damage import parsing
 from extract.formats.ooxml.body import Body
 from extract.formats.spreadsheet.xlsb import binary_comments
 from extract.formats.spreadsheet.xlsx import rich_text
@@ -48,4 +49,5 @@ def _texts(body: Body, comment: Element) -> list[str]:
     if plain := descendants(comment, "text"):
         return [rich_text(text) if len(text) else text.text or "" for text in plain]
     bodies = descendants(comment, "txBody") or [comment]
-    return ["\n".join(body.of_element(each)) or each.text or "" for each in bodies]
+    with parsing("a comment"):
+        return ["\n".join(body.of_element(each)) or each.text or "" for each in bodies]

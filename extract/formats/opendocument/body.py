@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from extract import limits
 from extract.formats.opendocument.styles import Styles
 from extract.formats.paragraphs import ParagraphBuilder
 from extract.formats.spreadsheet.cells import WIDEST_GAP
@@ -19,8 +20,9 @@ CONTAINERS = frozenset(
     | {"table", "table-rows", "table-row-group", "table-header-rows", "table-columns"}
     | {"table-column-group", "table-header-columns", "master-styles"}
 )
-# A row that is not empty is repeated at most this often.
+# A filled row or cell is given at most this often, and once when repeats have added this much.
 MOST_REPEATS = 1000
+REPEATED_CHARACTERS = 16 * limits.MB
 _MOST_SPACES = 100
 # Deleted text, fields that the page fills in, and whatever else is not for reading.
 _SKIPPED = frozenset(
@@ -53,6 +55,7 @@ def repeats(element: Element, name: str) -> int:
 class Body:
     def __init__(self) -> None:
         self.styles = Styles()
+        self._room_for_repeats = REPEATED_CHARACTERS
 
     def paragraphs(self, element: Element) -> list[str]:
         found: list[str] = []
@@ -86,9 +89,20 @@ class Body:
         following = 0
         for column, count, paragraphs in self.cells(row):
             cells += [[]] * min(column - following, WIDEST_GAP)
-            cells += [paragraphs] * min(count, WIDEST_GAP)
+            cells += [paragraphs] * self._copies(count, [paragraphs])
             following = column + count
         return cells
+
+    def copies_of(self, row: Element, cells: list[list[str]]) -> int:
+        return self._copies(repeats(row, "number-rows-repeated"), cells)
+
+    def _copies(self, count: int, cells: list[list[str]]) -> int:
+        if count == 1:
+            return 1
+        size = len(cells) + sum(len(text) for paragraphs in cells for text in paragraphs)
+        count = min(count, MOST_REPEATS, 1 + self._room_for_repeats // size)
+        self._room_for_repeats -= (count - 1) * size
+        return count
 
     def _block(self, element: Element, found: list[str], heading: bool) -> None:
         name = LOCAL[element.tag]
@@ -103,8 +117,7 @@ class Body:
             found += floating
         elif name == "table-row":
             if cells := self.row(element):
-                count = min(repeats(element, "number-rows-repeated"), MOST_REPEATS)
-                found += [join_paragraphs(cells)] * count
+                found += [join_paragraphs(cells)] * self.copies_of(element, cells)
         elif name not in _SKIPPED:
             if name in ("frame", "text-box") and attribute(element, "class") == "title":
                 heading = True

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import groupby, repeat
 
 from extract.formats.damage import parsing
-from extract.formats.opendocument.body import CONTAINERS, MOST_REPEATS, Body, repeats
+from extract.formats.opendocument.body import CONTAINERS, Body
 from extract.formats.opendocument.document import CONTENT, STYLES
 from extract.formats.xml import LOCAL, attribute
 from extract.model.content import Hot
@@ -94,5 +94,5 @@ def _rows(items: Iterator[tuple[str, Element]], body: Body) -> Rows:
     with parsing("the document"):
         for name, element in items:
             if name == "table-row" and (cells := body.row(element)):
-                count = min(repeats(element, "number-rows-repeated"), MOST_REPEATS)
+                count = body.copies_of(element, cells)
                 yield from repeat([" ".join(paragraphs) for paragraphs in cells], count)

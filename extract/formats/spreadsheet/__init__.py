@@ -1,1 +1,1 @@
-"""Readers of the cells of each kind of workbook. `extract.formats.sheets` is their front."""
+"""Readers of the cells of each kind of Excel workbook, and the layout of any sheet's rows."""
