@@ -94,7 +94,7 @@ def _cover(data: Data, description: Element) -> bytes | None:
     name = attribute(images[0], "href").removeprefix("#") if images else ""
     if not name:
         return None
-    is_wide = marked_encoding(data[:4]) in ("utf-16", "utf-32")
+    is_wide = marked_encoding(data[:4]) not in (None, "utf-8-sig")
     source = as_utf8(data[: limits.BLOCK_BYTES]) if is_wide else data
     spellings = [f"id={quote}{name}{quote}".encode() for quote in "\"'"]
     end = 0

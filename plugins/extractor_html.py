@@ -14,6 +14,7 @@ CLAIMS = {
     "version": 1,
     "markers": [b"<!doctype html", b"<html", b"<head", b"<body", b"<title", b"<meta", b"<!--",
                 b"<p>", b"<p ", b"<div", b"<table", b"<h1", b"<h2", b"<a ", b"<script"],
+    "signatures": [(0, b"<\0"), (0, b"\0<"), (0, b"\xff\xfe\0\0"), (0, b"\0\0\xfe\xff")],
     "mimetypes": ["text/html", "application/xhtml+xml"],
     "extensions": [".html", ".htm", ".xhtml"],
 }  # fmt: skip

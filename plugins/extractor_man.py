@@ -19,7 +19,8 @@ CLAIMS = {
 # Generators put long licences and definitions before the title line.
 _HEAD_BYTES = 32 * KB
 _TITLE_TYPES = ("title", "section", "modification date", "source", "book title")
-_SUMMARY_LINES = 20
+# The pages of the X Window System, among others, put a version where the date belongs.
+_DATELESS_TYPES = ("title", "section", "source", "source", "book title")
 
 
 def _from_title(data: Data) -> bytes | None:
@@ -34,6 +35,10 @@ def _from_title(data: Data) -> bytes | None:
             page = head[start if macro.startswith(b"\n.TH") else 0 :]
             return page if len(data) <= _HEAD_BYTES else whole_utf8(page)
     return None
+
+
+def _may_be_date(text: str) -> bool:
+    return text.count(".") not in (1, 2) or any(century in text for century in ("19", "20"))
 
 
 def _mdoc_date(text: str) -> str:
@@ -52,7 +57,9 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     for line in lines:
         name, arguments = request(line) if line.startswith(".") else ("", [])
         values = [unescaped(argument) for argument in arguments]
-        if name in ("TH", "Dt"):
+        if name == "TH" and len(values) > 2 and not _may_be_date(values[2]):
+            found += map(Keyword, _DATELESS_TYPES, values)
+        elif name in ("TH", "Dt"):
             found += map(Keyword, _TITLE_TYPES, values[: 5 if name == "TH" else 2])
         elif name == "Dd":
             found.append(Keyword("modification date", _mdoc_date(" ".join(values))))
@@ -60,8 +67,8 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
             found.append(Keyword("source", " ".join(values)))
         elif name in ("SH", "Sh"):
             # The first section is NAME, in whatever language: the names, a dash, what they do.
-            section = [text for _, text in zip(range(_SUMMARY_LINES), lines, strict=False)]
-            first = next(filter(str.strip, roff_paragraphs(["\n".join(section)])), "")
+            paragraphs = roff_paragraphs(f"{following}\n" for following in lines)
+            first = next(filter(str.strip, paragraphs), "")
             dashed = (
                 first.replace(" — ", " - ", 1).replace(" – ", " - ", 1).replace(" -- ", " - ", 1)
             )

@@ -21,6 +21,7 @@ _SNIFFED_BYTES = 64 * KB
 _TEXT_BYTES = bytes([*range(7, 14), 0x1A, 0x1B, *range(32, 256)])
 # libmagic names these formats on a mere mention. Their own plugins have looked, and declined.
 _DECLINED = ("text/html", "application/xhtml+xml", "image/svg+xml", "message/rfc822", "text/troff")
+_LANGUAGES = ("javascript", "python", "/x-c", "/x-c++", "/x-java", "/x-ruby", "/x-asm", "/x-php")
 _MEDIA = ("image/", "audio/", "video/", "font/")
 
 
@@ -52,7 +53,9 @@ def _mimetype(data: Data) -> str | None:
     if guess.startswith(_MEDIA):
         # The mark of UTF-16 is also how a frame of MPEG audio begins.
         return "text/plain" if marked_encoding(data[:4]) else None
-    return guess
+    # libmagic names a language by a few of its words, even where Markdown only quotes them.
+    is_markdown = data[:2] != b"#!" and data.find(b"\n```", 0, _SNIFFED_BYTES) >= 0
+    return "text/plain" if is_markdown and guess.endswith(_LANGUAGES) else guess
 
 
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:

@@ -27,7 +27,7 @@ _OPAQUE_OR_TAG = re.compile(
     rf"<(?:{_OPAQUE}|(?P<block>p|div|tr|li|h[1-6]|dt|br)[\s/>]|(?P<other>[a-z]))", _FLAGS
 )
 _REPAIRS = re.compile(
-    r"<(?:(?P<empty>title|script|style|textarea|iframe|template|pre|strong|b|a|h[1-6])"
+    rf"<(?:{_OPAQUE}|(?P<empty>title|script|style|textarea|iframe|template|pre|strong|b|a|h[1-6])"
     r"(?P<attributes>\s[^<>]*)?(?<![^\s\"'])/>|(?P<bare>title|script|style|b|h[1-6])/>"
     r"|(?P<formatting>font|b|i|u|s|em|strong|big|small|code|tt|strike|nobr)\s"
     r"|!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z))",
@@ -42,9 +42,9 @@ def _repair(match: re.Match[str]) -> str:
     if tag := match["formatting"]:
         # Every unclosed one is copied into every later block, unless they are all alike.
         return f"<{tag}><span "
-    data = match["data"]
-    # A script that is left open inside the section must still be able to end.
-    return data if "</script" in data else data.replace("&", "&amp;").replace("<", "&lt;")
+    if (data := match["data"]) is not None:
+        return data.replace("&", "&amp;").replace("<", "&lt;")
+    return match[0]
 
 
 def parse_piece(piece: str) -> LexborHTMLParser:
@@ -59,8 +59,8 @@ def body_start(source: str) -> int | None:
 
 
 def _piece_end(source: str, start: int) -> int | None:
-    position = start + _PIECE_CHARACTERS
-    if position >= len(source):
+    position = source.find("<", start + _PIECE_CHARACTERS)
+    if position < 0:
         return None
     for found in _OPAQUE_OR_BODY.finditer(source, start, position):
         if found.end() == position:  # it goes on past this point

@@ -25,6 +25,11 @@ def marked_encoding(head: bytes) -> str | None:
     for mark, codec in _MARKS:
         if head.startswith(mark):
             return codec
+    # Markup in UTF-16 needs no mark, since its first two characters are known to be ASCII.
+    if head[:2] == b"<\0" and head[2:3] in (b"!", b"?", b"h", b"H") and head[3:4] == b"\0":
+        return "utf-16-le"
+    if head[:3] == b"\0<\0" and head[3:4] in (b"!", b"?", b"h", b"H"):
+        return "utf-16-be"
     return None
 
 

@@ -11,6 +11,7 @@ _PLAIN = (
 )
 MDOC_MACROS = frozenset(_PLAIN.split()).union(_BOLD, _ENCLOSING, _TEXT)
 _CLOSING = frozenset(".,:;)]?!")
+_UNSPACED = ("Ns", "Oc", "Pc", "Dc")
 _LONGEST_NAME = 200
 
 
@@ -36,11 +37,13 @@ class Mdoc:
                 text = f"-{word}"
             elif macro == "Xr" and word[:1].isdigit():
                 text, space = f"({word})", ""
-            if word == "Ns" or word in _CLOSING:
+            if word in _UNSPACED or word in _CLOSING:
                 space = ""
             if text:
                 runs += [(space, False), (text, macro in _BOLD and word not in _CLOSING)]
-                space = "" if word in _ENCLOSING or text in ("(", "[") else " "
+                space = "" if word in _ENCLOSING or text in ("(", "[", "“") else " "
+                if word == "Fl" == following:  # the way to write a long option
+                    space = ""
         return [*runs, ("".join(reversed(trailing)), False)]
 
     def _macro_text(self, macro: str, following: str) -> str:

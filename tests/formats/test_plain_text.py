@@ -1,0 +1,64 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extract.formats import libmagic, plain_text
+from extract.limits import MB
+from extract.testing import facts, read
+
+WORDS = "Grüße vom\nKai\n\nfür 5 €"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("encoding", "named"),
+    [
+        ("utf-8", "utf-8"),
+        ("utf-8-sig", "utf-8"),
+        ("utf-16", "utf-16"),
+        ("utf-32", "utf-32"),
+        ("cp1252", "unknown-8bit"),
+    ],
+)
+def test_every_form_of_a_text_reads_alike(encoding, named, line_end):
+    source = WORDS.replace("\n", line_end).encode(encoding)
+    assert facts(source) == {
+        "mimetype": ["text/plain"],
+        "character set": [named],
+        "line count": [4],
+        "word count": [6],
+        "character count": [22],
+    }
+    assert read(source, text=True)[0].paragraphs == ["Grüße vom\nKai", "für 5 €"]
+
+
+def test_libmagic_is_not_needed(monkeypatch):
+    monkeypatch.setattr(libmagic, "_engine", lambda: None)
+    assert facts(b"Two words\n")["word count"] == [2]
+
+
+def test_code_quoted_in_markdown_does_not_name_its_type():
+    source = b"# Use\n\n```js\nconst fs = require('fs')\nmodule.exports = fs\n```\n"
+    assert facts(source)["mimetype"] == ["text/plain"]
+
+
+def test_a_long_file_has_all_its_text_and_no_counts():
+    line = "one line of a log\n"
+    source = (line * (MB // len(line) + 1)).encode()
+    assert facts(source) == {"mimetype": ["text/plain"]}
+    record = read(source, text=True)[0]
+    assert record.text + "\n" == source.decode()
+    assert max(map(len, record.paragraphs)) <= 16384
+
+
+@pytest.mark.parametrize("source", [b"words\0\1\2", b"\xff" * 100, b"\xff\xfe" + bytes(100)])
+def test_other_bytes_are_not_text(source):
+    assert "character set" not in facts(source)
+
+
+@given(st.text("aä語😀 \r\n"), st.integers(1, 9), st.sampled_from([None, "utf-16"]))
+def test_windows_may_end_anywhere(text, size, codec):
+    raw = text.encode(codec or "utf-8")
+    chunks = [raw[at : at + size] for at in range(0, len(raw), size)]
+    joined = "".join(plain_text.with_newlines(plain_text.decoded(chunks, codec)))
+    assert joined == text.replace("\r\n", "\n").replace("\r", "\n")
