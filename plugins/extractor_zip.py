@@ -16,6 +16,7 @@ CLAIMS = {
     "version": 1,
     "fallback": True,
     "signatures": [(0, b"PK\x03\x04"), (0, b"PK\x05\x06"), (0, b"PK\x07\x08PK"), (0, b"PK00PK")],
+    "markers": [b"PK\x03\x04"],
     "aliases": ["archive"],
 }
 _SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08PK", b"PK00PK")
@@ -46,7 +47,7 @@ _MIMETYPE_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789+-._"
 
 
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    if not data[:6].startswith(_SIGNATURES):
+    if not _is_zip(data):
         return prev
     found = [Keyword("mimetype", _stated_mimetype(data) or _package_mimetype(data))]
     if archive := sound_archive(data):
@@ -56,9 +57,14 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
 
 
 def children(filename: str, data: Data) -> Iterator[Child]:
-    if not data[:6].startswith(_SIGNATURES):
+    if not _is_zip(data):
         raise UnsupportedInput
     yield from files_among(zip_members(data))
+
+
+def _is_zip(data: Data) -> bool:
+    """After stray bytes or a launch script, only a sound directory is proof."""
+    return data[:6].startswith(_SIGNATURES) or sound_archive(data) is not None
 
 
 def _beginning(data: Data, name: str) -> bytes:

@@ -86,6 +86,18 @@ def test_a_cut_archive_gives_what_is_left_and_one_error(kind, unpack):
     assert "cut short" in children["noise"][0]
 
 
+@pytest.mark.parametrize("kind", ["zip", "rar"])
+def test_stray_bytes_before_the_signature(kind, unpack):
+    archive = BUILDERS[kind](FILES)
+    assert facts(b"#!/bin/sh\nexit\n" + archive) == facts(archive)
+    assert unpack(b"\r\n" + archive) == FILES
+
+
+def test_a_zip_that_stores_a_rar_is_a_zip():
+    archive = build.zip_file({"a.rar": build.rar5_file()}, zipfile.ZIP_STORED)
+    assert facts(archive)["embedded filename"] == ["a.rar"]
+
+
 def test_too_many_members_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "KEYWORDS", 20)
     (record,) = read(build.cpio_file({str(n): b"" for n in range(30)}))
@@ -305,6 +317,15 @@ def test_rar3_names_and_comment():
         build.rar3_file(comment, build.rar3_member("d\\Süd.txt".encode("cp437") + b"x", b""))
     )
     assert (found["comment"], found["embedded filename"]) == (["Spring work"], ["d/Süd.txtx"])
+
+
+@pytest.mark.parametrize(("method", "name"), [(0x30, "comment"), (0x33, "warning")])
+def test_old_rar_comment_in_a_block_of_its_own(method, name):
+    block = struct.pack("<2xB2xHHBB2x", 0x75, 13 + 4, 4, 15, method) + b"Menu"
+    found = facts(build.rar3_file(block, build.rar3_member(b"a", b"x")))
+    assert found["embedded filename"] == ["a"]
+    assert found.keys() & {"comment", "warning"} == {name}
+    assert found.get("comment", ["Menu"]) == ["Menu"]
 
 
 def test_rar_never_starts_a_program(unpack, monkeypatch):
