@@ -61,13 +61,13 @@ def _spans(data: Data) -> Iterator[tuple[Source, int, int]]:
     source, first = mail_source(data)
     start = _envelope_end(source, first) or first
     for window in range(0, len(source), MB):
-        position = max(window, start - 1)
+        position, oldest = max(window, start - 1), window
         while (at := source.find(_START, position, window + MB + len(_START) - 1)) >= 0:
             position = at + 1
             if (following := _envelope_end(source, position)) is not None:
                 yield source, start, _without_empty_line(source, start, position)
-                start = following
-        release(source, window, window + MB)
+                oldest, start = min(oldest, start), following
+        release(source, oldest, window + MB)
     yield source, start, _without_empty_line(source, start, len(source))
 
 

@@ -22,7 +22,15 @@ _TEXT_BYTES = bytes([*range(7, 14), 0x1A, 0x1B, *range(32, 256)])
 # libmagic names these formats on a mere mention. Their own plugins have looked, and declined.
 _DECLINED = ("text/html", "application/xhtml+xml", "image/svg+xml", "message/rfc822", "text/troff")
 _LANGUAGES = ("javascript", "python", "/x-c", "/x-c++", "/x-java", "/x-ruby", "/x-asm", "/x-php")
+_TERMINAL_CODE = r"\x1b\[[0-9;?]*[A-Za-z]"  # colours and cursor movements in logs (ECMA-48)
 _MEDIA = ("image/", "audio/", "video/", "font/")
+
+
+def _is_textual(sample: bytes) -> bool:
+    """Exports and crashes leave the odd NUL in text, but no other control character."""
+    foreign = sample.translate(None, _TEXT_BYTES)
+    allowed = len(sample) // 100 + (b"\n" in sample and len(sample) > 20)
+    return len(foreign) <= allowed and not foreign.strip(b"\0")
 
 
 @once_per_file
@@ -34,8 +42,8 @@ def _character_set(data: Data) -> str | None:
         # The last character may be cut in two.
         if sample.count("\ufffd") > 1 + len(sample) // 20:
             return None
-        return None if sample.encode().translate(None, _TEXT_BYTES) else marked.removesuffix("-sig")
-    if data[:_SNIFFED_BYTES].translate(None, _TEXT_BYTES):
+        return marked.removesuffix("-sig") if _is_textual(sample.encode()) else None
+    if not _is_textual(data[:_SNIFFED_BYTES]):
         return None
     raw = data[:size] if len(data) <= size else whole_utf8(data[:size])
     if raw.isascii():
@@ -81,4 +89,9 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
 def text(filename: str, data: Data) -> Iterator[str]:
     if _character_set(data) is None:
         raise UnsupportedInput
-    yield from plain_paragraphs(chunk.replace("\x1a", "") for chunk in text_windows(data))
+    for paragraph in plain_paragraphs(chunk.replace("\x1a", "") for chunk in text_windows(data)):
+        if "\x1b" in paragraph:
+            import re
+
+            paragraph = re.sub(_TERMINAL_CODE, "", paragraph)
+        yield paragraph

@@ -37,9 +37,10 @@ def message(fields, body=b"Body\n"):
         b"\xef\xbb\xbf" + MAIL,
         b"\n" + MAIL,
         MAIL.decode().encode("utf-16"),
+        MAIL.replace(b"\n", b" \n").replace(b"\n \n", b"\n\n").replace(b"?= \n", b"?=\n"),
         MAIL.removesuffix(b"--cut--\n"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_message_reads_alike_however_it_was_saved(source):
     assert facts(source) == {"mimetype": ["message/rfc822"], **PROPERTIES}
@@ -88,6 +89,7 @@ def test_fields(field, name, values):
         (b"Content-Type: text/plain; format=flowed; delsp=yes", b"un \nbroken\n", "unbroken"),
         (b"Content-Type: text/plain; charset=us-ascii", "ä".encode(), "ä"),
         (b"Content-Type: multipart/mixed; boundary=b", b"No parts\n", "No parts"),
+        (b"Content-Type: multipart/mixed; boundary=b", b"--b\nContent-ID: 1\nHi\n--b--", "Hi"),
         (b"Content-Transfer-Encoding: base64", b"SGk=\n-- \nList footer\n", "Hi"),
         (b"Content-Transfer-Encoding: x-uuencode", b'begin 644 a\n"2&D \n`\nend\n', "Hi"),
         (

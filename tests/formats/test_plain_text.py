@@ -62,3 +62,8 @@ def test_windows_may_end_anywhere(text, size, codec):
     chunks = [raw[at : at + size] for at in range(0, len(raw), size)]
     joined = "".join(plain_text.with_newlines(plain_text.decoded(chunks, codec)))
     assert joined == text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def test_a_log_with_colours_and_a_stray_nul():
+    source = b"\x1b[1;31mfailed\x1b[0m to start\0\nretrying\n"
+    assert read(source, text=True)[0].text == "failed to start\nretrying"

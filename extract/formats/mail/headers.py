@@ -26,7 +26,8 @@ _FIELD = re.compile(
 # The library's time to split parameters grows with the square of their length.
 _PARAMETER_BYTES = 4 * KB
 _WORD = r"=\?[^?\s]+\?[BbQq]\?[^?]*\?="
-_WORDS = re.compile(rf"{_WORD}(?:\s*{_WORD})*")
+# The same is true of its time to decode a run of words.
+_WORDS = re.compile(rf"{_WORD}(?:\s*{_WORD}){{0,500}}")
 _UNDECLARED = ("", "us-ascii", "ascii", "unknown-8bit")
 # The mail character sets that browsers have dropped.
 _NOT_ON_THE_WEB = ("utf-7", "utf-32", "iso2022_kr", "hz", "cp437", "cp850", "cp852")

@@ -16,18 +16,23 @@ Source = Data | bytes
 
 _HEADER_BYTES = limits.MB
 _WINDOW = limits.MB
+_NEIGHBOUR_BYTES = 4 * limits.MB
 _LINE_BYTES = 1000
 _MOST_PARTS = 10_000
 _LINE_END = re.compile(rb"\r?\n")
 _EMPTY_LINE = re.compile(rb"\n\r?\n")
 _FIELD_START = re.compile(rb"[!-9;-~]{1,200}[ \t]?:")
+_HEADER_END = re.compile(rb"\n(?![ \t]|%b)" % _FIELD_START.pattern)
+# Relays may pad a line, which would hide a soft line break (RFC 2045, section 6.7).
+_PADDING = re.compile(rb"=[ \t]+(?=\r?\n)")
 _BASE64_ALPHABET = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
 _NOT_BASE64 = bytes(range(256)).translate(None, _BASE64_ALPHABET)
 
 
 def release(source: Source, start: int, end: int) -> None:
+    """Give pages back, and those before them, which the kernel maps along with them."""
     if not isinstance(source, bytes):
-        passed(source, start, end)
+        passed(source, max(start - _NEIGHBOUR_BYTES, 0), end)
 
 
 def find(source: Source, needle: bytes, start: int, end: int) -> int:
@@ -81,7 +86,7 @@ class Part:
         position = max(self.start - 1, 0)
         while boundary and (at := find(self.source, delimiter, position, self.end)) >= 0:
             if at // _WINDOW > position // _WINDOW:
-                release(self.source, at - _WINDOW if at > _WINDOW else 0, at)
+                release(self.source, at, at)
             position = at + len(delimiter)
             rest = self.source[position : min(position + _LINE_BYTES, self.end)].partition(b"\n")[0]
             if rest.rstrip() not in (b"", b"--"):
@@ -110,7 +115,7 @@ class Part:
         if self.encoding.startswith("base64"):
             chunks = _from_base64(chunks)
         elif self.encoding.startswith("quoted-printable"):
-            chunks = map(binascii.a2b_qp, chunks)
+            chunks = (binascii.a2b_qp(_PADDING.sub(b"=", chunk)) for chunk in chunks)
         elif "uue" in self.encoding:
             chunks = _from_uuencode(chunks)
         return filter(None, chunks)
@@ -126,7 +131,9 @@ def _header_span(source: Source, start: int, end: int) -> tuple[int, int]:
         return empty.span()
     if limit < end:
         raise ParseError(f"a mail header is over {_HEADER_BYTES // limits.MB} MB long")
-    return end, end
+    # Without an empty line, the body begins at the first line that is no field.
+    unseparated = _HEADER_END.search(source, start, end)
+    return unseparated.span() if unseparated else (end, end)
 
 
 def _from_base64(chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -14,7 +14,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from extract import limits
 from extract.model.errors import ParseError
 
-_PIECE_CHARACTERS = 64 * limits.KB
+_PIECE_CHARACTERS = 32 * limits.KB
 # A piece ends at a block if it can, and after this many further tags if it cannot.
 _SPARE_TAGS = 2000
 _REOPENED_TABLES = 8
