@@ -56,7 +56,7 @@ def _walk(data: Data, metadata: Metadata) -> None:
                 hundredths += int.from_bytes(data[start + 2 : start + 4], "little")
             elif label in (_COMMENT, _APPLICATION):
                 _read_extension(label, metadata.take(data, start, at), metadata)
-        elif not data[at]:
+        elif data[at : at + 2] in (b"\0!", b"\0,", b"\0;"):
             at += 1  # a second end of blocks
         elif frames:
             break  # decoders take anything else as the end

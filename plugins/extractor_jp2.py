@@ -49,7 +49,7 @@ def _walk(data: Data, metadata: Metadata) -> None:
     # Pillow skips Exif, IPTC and XMP, and every comment but the first (ISO/IEC 15444-1).
     if data[:4] == _CODESTREAM:
         metadata.first.append(Keyword("mimetype", "image/x-jp2-codestream"))
-        _read_codestream(data, 0, metadata)
+        _read_codestream(data, 0, len(data), metadata)
         return
     metadata.first.append(Keyword("mimetype", _MIMETYPES.get(data[20:24], "image/jp2")))
     for box in boxes(data):
@@ -57,7 +57,7 @@ def _walk(data: Data, metadata: Metadata) -> None:
             for part in boxes(data, box.start, box.end):
                 _read_header(data, part, metadata)
         elif box.kind == b"jp2c":
-            _read_codestream(data, box.start, metadata)
+            _read_codestream(data, box.start, box.end, metadata)
         elif box.kind == b"uuid":
             _read_block(data, box, metadata)
         if box.cut_short:
@@ -94,12 +94,12 @@ def _read_block(data: Data, box: Box, metadata: Metadata) -> None:
         metadata.add_captions(metadata.take(data, box.start + 16, box.end))
 
 
-def _read_codestream(data: Data, start: int, metadata: Metadata) -> None:
+def _read_codestream(data: Data, start: int, end: int, metadata: Metadata) -> None:
     right, bottom, left, top = struct.unpack_from(">4I", data, start + 8)
     metadata.last.append(size_keyword(max(right - left, 0), max(bottom - top, 0)))
     metadata.last.append(Keyword("bit depth", (data[start + 42] & 0x7F) + 1))
     at = start + 2
-    while data[at] == 0xFF:
+    while at < end and data[at] == 0xFF:
         marker, size = struct.unpack_from(">HH", data, at)
         if marker == _FIRST_TILE:
             return

@@ -18,10 +18,11 @@ CLAIMS = {
     "aliases": ["exiv2"],
     "previews": ["image/jpeg"],
 }
+_SIGNATURE = b"\xff\xd8\xff"
 
 
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    if data[:3] != b"\xff\xd8\xff":
+    if data[:3] != _SIGNATURE:
         return prev
     return prev + Metadata(data, "the JPEG header", _walk).keywords()
 
@@ -32,9 +33,12 @@ def _walk(data: Data, metadata: Metadata) -> None:
 
 
 def hidden(filename: str, data: Data) -> Iterator[Keyword]:
-    from extract.formats.images.leftovers import appended_film, stale_thumbnails
+    if data[:3] != _SIGNATURE:
+        return
+    from extract.formats.images.leftovers import appended_exif, appended_film, stale_thumbnails
 
     yield from appended_film(data)
+    yield from appended_exif(data)
     yield from stale_thumbnails(
         data, Metadata(data, "the JPEG header", _walk).embedded_thumbnails()
     )

@@ -100,6 +100,8 @@ _FACTS |= {b"pHYs": _density, b"tIME": _time, b"acTL": _animation}
 
 def hidden(filename: str, data: Data) -> Iterator[Keyword]:
     """Some screenshot editors write a cropped picture over the original, and leave the rest."""
+    if data[:8] not in _VARIANTS:
+        return
     end = max((end for _, _, end in chunks(data, _VARIANTS[data[:8]][1], leap=False)), default=0)
     left = len(data) - end - 4
     if left > len(_END_CHUNK) and data[-len(_END_CHUNK) :] == _END_CHUNK:

@@ -20,6 +20,7 @@ CLAIMS = {
     "mimetypes": ["image/vnd.adobe.photoshop"],
     "previews": ["image/jpeg"],
 }
+_SIGNATURES = (b"8BPS\0\1", b"8BPS\0\2")
 _HEADER = struct.Struct(">14xIIHHI")
 _COLOR_SPACES = {0: "grayscale", 1: "grayscale", 2: "indexed", 3: "RGB", 4: "CMYK"}
 _COLOR_SPACES |= {7: "multichannel", 8: "duotone", 9: "Lab"}
@@ -29,7 +30,7 @@ _DEEP_LAYERS = (b"8BIMLr16", b"8BIMLr32", b"8B64Lr16", b"8B64Lr32")
 
 
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    if data[:6] not in (b"8BPS\0\1", b"8BPS\0\2"):
+    if data[:6] not in _SIGNATURES:
         return prev
     return prev + Metadata(data, "the Photoshop header", _walk).keywords()
 
@@ -52,6 +53,8 @@ def _resources(data: Data) -> tuple[int, int]:
 
 
 def hidden(filename: str, data: Data) -> Iterator[Keyword]:
+    if data[:6] not in _SIGNATURES:
+        return
     with parsing("the list of layers"):
         for name, flags in _layers(data):
             if flags & _TURNED_OFF and not name.startswith(_GROUP_END):

@@ -41,6 +41,8 @@ def _walk(data: Data, metadata: Metadata) -> None:
         start = at + 8
         if at == 12:
             found += _header(kind, data[start : start + 10])
+        if not any(kind):
+            break  # padding
         if start + size > len(data):
             raise ParseError("the file ends inside a chunk")
         if kind in (b"VP8 ", b"VP8L"):

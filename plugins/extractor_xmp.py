@@ -8,7 +8,7 @@ from extract.formats.images.metadata import Metadata
 CLAIMS = {
     "version": 1,
     "signatures": [(0, b"<?xpacket begin"), (0, b"<x:xmpmeta"), (0, b"<x:xapmeta")],
-    "markers": [b"<?xpacket begin", b"<x:xmpmeta", b"<x:xapmeta"],
+    "markers": [b"<?xpacket begin", b"<x:xmpmeta", b"<x:xapmeta", b"<rdf:RDF"],
     "extensions": [".xmp"],
 }
 _ROOTS = ("<?xpacket begin", "<x:xmpmeta", "<x:xapmeta")
@@ -28,7 +28,8 @@ def _begins_with_packet(head: bytes) -> bool:
         text = text.partition("?>" if text[1] == "?" else "-->")[2].lstrip()
     if text.startswith("<?xpacket"):
         return text.partition("?>")[2].lstrip().startswith((*_ROOTS, "<rdf:RDF", "<?adobe"))
-    return text.startswith(_ROOTS)
+    # The oldest sidecars are bare RDF, which only Adobe's namespaces tell from other RDF.
+    return text.startswith(_ROOTS) or (text.startswith("<rdf:RDF") and "//ns.adobe.com/" in text)
 
 
 def _walk(data: Data, metadata: Metadata) -> None:

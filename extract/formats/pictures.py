@@ -95,12 +95,13 @@ def shrink(stream: BinaryIO, side: int, orientation: int | None = None) -> tuple
     `orientation` is an Exif value that overrides the picture's own. Raise UnsupportedInput if
     Pillow does not read the picture, and ParseError if it is damaged or too large.
     """
-    from PIL import Image, UnidentifiedImageError
+    from PIL import Image
 
     with parsing("the picture", (), *PILLOW_ERRORS), unguarded_pillow():
         try:
             picture: Image.Image = Image.open(stream, formats=(*_FORMATS, "CUR"))
-        except UnidentifiedImageError as error:
+        except (OSError, ValueError, *PILLOW_ERRORS) as error:
+            # A header that Pillow refuses may be sound: it knows only the common variants.
             raise UnsupportedInput("this kind of picture cannot be decoded") from error
         picture.draft("RGB", (2 * side, 2 * side))  # JPEG decodes at a fraction of its size
         if picture.width * picture.height > limits.DECODED_PIXELS:

@@ -26,6 +26,7 @@ _UNDEFINED = 7
 _RATIONALS = (5, 10)
 _BIGTIFF = 43
 _MOST_NUMBERS = 64
+_MOST_CHILDREN = 16
 _MOST_TAGS = 4096
 
 
@@ -137,15 +138,15 @@ class Directory:
         number = self.number(tag, index)
         return None if number is None else int(number)
 
-    def children(self, tag: int) -> list[Directory]:
+    def children(self, tag: int, most: int = _MOST_CHILDREN) -> list[Directory]:
         """Return the directories that a tag points to, or the one that its bytes hold."""
         if (span := self.span(tag)) and self.entries[tag][1] == _UNDEFINED:
             return [Directory(self.tiff, span[0] - self.tiff.base)]
         offsets = [at for at in self.numbers(tag) if isinstance(at, int) and at > 0]
-        return [Directory(self.tiff, offset) for offset in offsets]
+        return [Directory(self.tiff, offset) for offset in offsets[:most]]
 
     def child(self, tag: int) -> Directory | None:
-        return next(iter(self.children(tag)), None)
+        return next(iter(self.children(tag, 1)), None)
 
     def following(self) -> Directory | None:
         """Return the next directory in the chain: a further page, or Exif's thumbnail."""

@@ -37,7 +37,7 @@ def embedded_jpeg(data: Data) -> tuple[bytes, int | None] | None:
         spans = list(filter(None, [ciff_preview(data)]))
     elif brands(data)[:1] == [b"crx "]:
         spans, first = _canon_spans(data), canon_directory(data, b"CMT1")
-    elif data[:2] in BYTE_ORDERS:
+    elif data[:2] in BYTE_ORDERS and 0 in data[2:8] and len(data) > 16:
         first = first_directory(data)
         pictures = pictures_of(first)
         if not raw_mimetype(data, pictures):

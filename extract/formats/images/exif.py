@@ -5,8 +5,8 @@ from __future__ import annotations
 from extract.formats.images.settings import SETTING_NAMES, flash_name, lens_name
 from extract.formats.images.values import (
     INCHES_PER_CENTIMETER,
+    identifier,
     resolution_keyword,
-    serial_number,
     tag_text,
 )
 from extract.model.keyword import Keyword
@@ -36,7 +36,6 @@ _TEXTS = {
     0xC614: "camera model",
     0xA433: "lens make",
     0xA434: "lens model",
-    0xA430: "camera owner",
     0x0131: "created by software",
     0x000B: "modified by software",
     0xA43A: "modified by software",
@@ -46,7 +45,8 @@ _TEXTS = {
     0x9213: "revision history",
     0xC68B: "original filename",
 }
-_SERIALS = {0xA431: "serial", 0xC62F: "serial", 0xA435: "lens serial", 0xA420: "unique id"}
+_IDENTIFIERS = {0xA431: "serial", 0xC62F: "serial", 0xA435: "lens serial", 0xA420: "unique id"}
+_IDENTIFIERS |= {0xA430: "camera owner"}
 # Windows Explorer's tags are UTF-16LE in either byte order; two of them hold lists.
 _WINDOWS_TEXTS = {0x9C9B: "title", 0x9C9C: "comment", 0x9C9F: "subject"}
 _WINDOWS_LISTS = {0x9C9D: "author name", 0x9C9E: "keywords"}
@@ -101,9 +101,9 @@ def tag_keywords(tags: Directory) -> list[Keyword]:
     for tag, name in _SETTINGS.items():
         if (setting := tags.integer(tag)) is not None:
             found.append(Keyword(name, SETTING_NAMES[name].get(setting)))
-    for tag, name in _SERIALS.items():
+    for tag, name in _IDENTIFIERS.items():
         if tag in present:
-            found.append(Keyword(name, serial_number(tags.text(tag))))
+            found.append(Keyword(name, identifier(tags.text(tag))))
     if not any(keyword.type == "lens model" and keyword.value for keyword in found):
         found += [Keyword("lens model", lens_name(tags.numbers(tag))) for tag in _LENS_RANGES]
     if (unit := tags.integer(_RESOLUTION_UNIT)) != 1:

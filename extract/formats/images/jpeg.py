@@ -30,6 +30,7 @@ _FRAMES = {0xC0: "JPEG", 0xC1: "JPEG", 0xC9: "JPEG", 0xC5: "JPEG", 0xCD: "JPEG",
 _FRAMES |= dict.fromkeys((0xC2, 0xC6, 0xCA, 0xCE), "progressive JPEG")
 _FRAMES |= dict.fromkeys((0xC3, 0xC7, 0xCB, 0xCF), "lossless JPEG")
 _COLOR_SPACES = {1: "grayscale", 3: "RGB", 4: "CMYK"}
+_MOST_MARKERS = 500_000
 _NUMBER_OF_LINES = b"\xff\xdc\0\4"
 _XMP = b"http://ns.adobe.com/xap/1.0/"
 _EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
@@ -41,7 +42,9 @@ def segments(data: Data | bytes, at: int = 0) -> Iterator[tuple[int, int, int]]:
     """Yield the marker, start and end of each segment, up to and including the first scan's."""
     size = len(data)
     # Decoders skip stray bytes between segments, and many writers leave some.
-    while 0 <= (at := data.find(b"\xff", at)) < size - 1:
+    for _ in range(_MOST_MARKERS):
+        if not 0 <= (at := data.find(b"\xff", at)) < size - 1:
+            raise ParseError("the file ends before its picture begins")
         marker = data[at + 1]
         if marker == 0xFF or marker in _WITHOUT_LENGTH:
             at += 1
@@ -52,7 +55,7 @@ def segments(data: Data | bytes, at: int = 0) -> Iterator[tuple[int, int, int]]:
         yield marker, start, min(at, size)
         if marker == _START_OF_SCAN:
             return
-    raise ParseError("the file ends before its picture begins")
+    raise ParseError(f"no picture begins within the first {_MOST_MARKERS:,} markers")
 
 
 def read_jpeg(data: Data | bytes, metadata: Metadata, at: int = 0, is_main: bool = True) -> None:
@@ -122,6 +125,9 @@ def _read_application(
         from extract.formats.images.ciff import ciff_keywords
 
         metadata.last += ciff_keywords(rest(0))
+    elif content.startswith(b"QVCI\0"):  # Casio's first cameras
+        day, clock = tag_text(content[0x4D:0x57]), tag_text(content[0x58:0x60])
+        metadata.last.append(Keyword("creation date", f"{day} {clock}".replace(".", ":")))
     elif marker == _APP12:
         from extract.formats.images.picture_info import picture_info_keywords
 

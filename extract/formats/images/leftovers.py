@@ -1,15 +1,19 @@
-"""What a JPEG photo keeps out of sight: a film after its pixels, a thumbnail of what was cut."""
+"""What a JPEG photo keeps out of sight: files after its pixels, a thumbnail of what was cut."""
 
 from __future__ import annotations
 
 import io
+from functools import partial
+from itertools import islice
 
 from extract.formats.images.jpeg import segments
+from extract.formats.images.metadata import Metadata
 from extract.formats.pictures import shrink
 from extract.formats.streams import open_stream, passed
 from extract.limits import MB
 from extract.model.errors import ParseError, UnsupportedInput
 from extract.model.keyword import Keyword
+from extract.model.vocabulary import KEYWORD_TYPES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +25,7 @@ if TYPE_CHECKING:
     from extract.model.mapped import Data
 
 _FILM_BRANDS = (b"mp41", b"mp42", b"isom", b"iso2", b"qt  ", b"3gp4")
+_MOST_APPENDED_PICTURES = 16
 _SCAN_STEP = 16 * MB
 _COMPARED_SIDE = 160
 _GRID = (12, 12)
@@ -33,13 +38,34 @@ _LEAST_SPREAD = 6
 
 def appended_film(data: Data) -> Iterator[Keyword]:
     """Phones append the seconds around a "motion photo" to it, with their sound."""
-    *_, (_, _, pixels) = segments(data)
+    for at in _after_header(data, b"ftyp"):
+        if data[at + 4 : at + 8] in _FILM_BRANDS and data[at - 4 : at - 1] == bytes(3):
+            yield Keyword("hidden content", f"a film after the picture, from byte {at - 4}")
+            return
+
+
+def appended_exif(data: Data) -> Iterator[Keyword]:
+    """A preview after the picture has Exif data of its own, which most cleaners do not reach."""
+    for at in islice(_after_header(data, b"Exif\0\0"), _MOST_APPENDED_PICTURES):
+        block = data[at : at - 2 + int.from_bytes(data[at - 2 : at])]
+        try:
+            found = Metadata(data, "the Exif data", partial(_add_exif, block)).keywords()
+        except ParseError as error:  # the picture itself is sound
+            found = error.keywords
+        yield from (keyword for keyword in found if KEYWORD_TYPES[keyword.type].personal)
+
+
+def _add_exif(block: bytes, data: Data, metadata: Metadata) -> None:
+    metadata.exif.append(block)
+
+
+def _after_header(data: Data, needle: bytes) -> Iterator[int]:
+    """Yield each place of `needle` after the start of the pixels, whose end no header gives."""
+    pixels = max((end for _, _, end in segments(data)), default=0)
     for start in range(pixels, len(data), _SCAN_STEP):
         at = start - 1
-        while (at := data.find(b"ftyp", at + 1, start + _SCAN_STEP + 3)) >= 0:
-            if data[at + 4 : at + 8] in _FILM_BRANDS and data[at - 4 : at - 1] == bytes(3):
-                yield Keyword("hidden content", f"a film after the picture, from byte {at - 4}")
-                return
+        while (at := data.find(needle, at + 1, start + _SCAN_STEP + len(needle) - 1)) >= 0:
+            yield at
         passed(data, start, start + _SCAN_STEP)
 
 

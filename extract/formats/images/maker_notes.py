@@ -10,7 +10,7 @@ import struct
 
 from extract.formats.images.directory import Directory, Tiff, first_directory
 from extract.formats.images.settings import lens_name
-from extract.formats.images.values import serial_number
+from extract.formats.images.values import identifier
 from extract.model.keyword import Keyword
 
 _MAKER_NOTE = 0x927C
@@ -33,6 +33,9 @@ _HEADERS = {
     b"FOVEON\0": ("sigma", 10, False),
     b"SANYO\0": ("sanyo", 8, False),
     b"QVC\0": ("casio 2", 6, False),
+    b"MOT\0": ("motorola", 8, True),
+    b"Ricoh": ("ricoh", 8, False),
+    b"RICOH": ("ricoh", 8, False),
     b"Nikon\0\1": ("nikon 1", 8, False),
 }
 _MAKES_WITHOUT_HEADER = ("canon", "nikon", "sony", "minolta", "casio", "samsung")
@@ -66,6 +69,7 @@ _TEXTS: dict[str, dict[int | tuple[int, int], str]] = {
     "leica": {0x25: "serial"},
     "pentax": {0x0229: "serial", 0x022E: "author name", 0x022F: "copyright"},
     "sony": {0x2031: "serial"},
+    "motorola": {0x5501: "serial"},
     "sigma": {0x02: "serial"},
     "samsung": {0xA002: "serial", 0xA005: "lens serial"},
 }
@@ -102,7 +106,8 @@ _SETTINGS: dict[str, list[tuple[int | tuple[int, int], int, str, dict[int, str]]
     "casio": [(0x02, 0, "image quality", _THREE_GRADES)],
     "casio 2": [(0x3002, 0, "image quality", _THREE_GRADES)],
 }
-_FLASH_BIAS_TAGS = {"fujifilm": 0x1011, "sony": 0x0104, "minolta": 0x0104}
+_FLASH_BIAS_TAGS = {"fujifilm": 0x1011, "sony": 0x0104, "minolta": 0x0104, "olympus": 0x1023}
+_CANON_SPEEDS = {16: 50, 17: 100, 18: 200, 19: 400, 20: 800, 0x7FFF: 0, 0xFFFF: 0}
 _SMALLEST_NOTE = 14
 _TIFF_HEADERS = (b"II*\0", b"MM\0*")
 
@@ -144,10 +149,12 @@ def _displacement(note: Directory, start: int, size: int) -> int:
     footer = tiff.data[start + size - 8 : start + size]
     if len(footer) == 8 and footer[:4] in _TIFF_HEADERS:
         return int(start - tiff.base - tiff.offset.unpack(footer[4:])[0])
-    positions = [span[0] for span in map(note.span, note.entries) if span and span[0] > tiff.base]
-    if not positions or any(note.end <= position < start + size for position in positions):
+    spans = [span for span in map(note.span, note.entries) if span and span[0] > tiff.base]
+    if not spans or any(note.end <= at < start + size for at, _ in spans):
         return 0
-    return note.end + tiff.offset.size - min(positions)  # values begin right after the directory
+    # Values begin right after the directory, unless the note is too small to hold them.
+    shift = note.end + tiff.offset.size - min(spans)[0]
+    return shift if sum(max(spans)) + shift <= start + size else 0
 
 
 def note_keywords(maker: str, note: Directory) -> list[Keyword]:
@@ -157,7 +164,7 @@ def note_keywords(maker: str, note: Directory) -> list[Keyword]:
         text = directory.text(tag).removeprefix("NO=").strip() if directory else ""
         if name == "image quality":
             text = text if text == "RAW" else text.capitalize()
-        if serial_number(text):
+        if identifier(text):
             found.append(Keyword(name, text))
     settings: dict[str, str] = {}
     for place, index, name, names in _SETTINGS.get(maker, ()):
@@ -176,8 +183,10 @@ def _locate(note: Directory, place: int | tuple[int, int]) -> tuple[Directory | 
 def _canon_facts(note: Directory) -> list[Keyword]:
     found = []
     if serial := note.integer(0x0C):
-        found.append(Keyword("serial", f"{serial:010}"))
-    found.append(Keyword("lens serial", serial_number(note.raw(0x4019, 5).hex())))
+        found.append(Keyword("serial", f"{serial:0{6 if '1D' in note.text(0x06) else 10}}"))
+    found.append(Keyword("lens serial", identifier(note.raw(0x4019, 5).hex())))
+    speed = note.integer(0x01, 16) or 0
+    found.append(Keyword("iso speed", _CANON_SPEEDS.get(speed, speed & 0x4000 and speed & 0x3FFF)))
     shot = note.raw(0x04, 32)
     if len(shot) == 32:
         # These count 32nds of a stop, in which 12 and 20 stand for a third and two thirds.
@@ -203,4 +212,28 @@ def _pentax_facts(note: Directory) -> list[Keyword]:
     return [Keyword("serial", note.integer(0x0215, 4) or None)]
 
 
-_OTHER_FACTS = {"canon": _canon_facts, "nikon": _nikon_facts, "pentax": _pentax_facts}
+def _ricoh_facts(note: Directory) -> list[Keyword]:
+    raw = note.raw(0x05, 16)
+    serial = (
+        raw.rstrip(b"\0").decode() if raw.rstrip(b"\0").replace(b" ", b"").isalnum() else raw.hex()
+    )
+    return [Keyword("serial", identifier(serial.strip()))]
+
+
+def _casio_facts(note: Directory) -> list[Keyword]:
+    return [Keyword("iso speed", note.integer(0x14))]
+
+
+def _minolta_facts(note: Directory) -> list[Keyword]:
+    settings = note.raw(0x03, 48) or note.raw(0x01, 48)
+    if len(settings) < 48:
+        return []
+    quality, macro = struct.unpack(">20xI20xI", settings)  # big-endian in any note
+    return [
+        Keyword("image quality", _SONY_GRADES.get(quality)),
+        Keyword("macro mode", _OFF_ON.get(macro)),
+    ]
+
+
+_OTHER_FACTS = {"ricoh": _ricoh_facts, "casio": _casio_facts, "minolta": _minolta_facts}
+_OTHER_FACTS |= {"canon": _canon_facts, "nikon": _nikon_facts, "pentax": _pentax_facts}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 
-from extract.formats.images.values import serial_number, tag_text
+from extract.formats.images.values import identifier, tag_text
 from extract.model.keyword import Keyword
 
 _WEB_TEXTS = {2: "comment", 3: "copyright"}
@@ -19,7 +19,7 @@ def picture_info_keywords(segment: bytes) -> list[Keyword]:
     lines = (tag_text(line).partition("=") for line in segment.replace(b"\0", b"\n").splitlines())
     fields = {name: value for name, _, value in lines}
     found = [Keyword(name, fields.get(field)) for field, name in _CAMERA_TEXTS.items()]
-    found.append(Keyword("serial", serial_number(fields.get("Serial#", "").lstrip("#"))))
+    found.append(Keyword("serial", identifier(fields.get("Serial#", "").lstrip("#"))))
     found.append(Keyword("aperture", fields.get("FNumber", "").lstrip("F")))
     if (microseconds := fields.get("Shutter", "")[:12]).isdecimal():
         found.append(Keyword("exposure", int(microseconds) / 1e6))

@@ -26,6 +26,7 @@ def chunks(
 ) -> Iterator[tuple[bytes, int, int]]:
     """Yield each chunk's type, start and end. With `leap`, most pixel chunks are left out."""
     at = released = 8
+    has_pixels = False
     while at + _HEADER.size <= len(data):
         size, kind = _HEADER.unpack_from(data, at)
         if not kind.isalpha():
@@ -35,13 +36,14 @@ def chunks(
         yield kind, at + _HEADER.size, at + _HEADER.size + size
         if kind == last:
             return
+        has_pixels = has_pixels or kind in (b"IDAT", b"JDAT")
         stride = size + _FRAMING
         at = (_last_of_run(data, at, stride) if leap and kind == b"IDAT" else at) + stride
         if at - released > 16 * MB:
             passed(data, released, at)
             released = at
-    if at <= 8:
-        raise ParseError("the file ends inside its header")
+    if not has_pixels:  # a file that lacks only its last chunk has lost nothing
+        raise ParseError("the file ends before its picture begins")
 
 
 def _last_of_run(data: Data, at: int, stride: int) -> int:

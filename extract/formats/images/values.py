@@ -32,9 +32,10 @@ def resolution_keyword(across: float | None, down: float | None, inches: float =
     return Keyword("image resolution", dimensions(*dots))
 
 
-def serial_number(text: str) -> str | None:
-    """A camera that does not know a serial number fills the tag with zeros or dashes."""
-    return text if text.strip("0-.* ") and text.isprintable() else None
+def identifier(text: str) -> str | None:
+    """A camera that does not know a serial number or an owner fills the tag with a dummy."""
+    is_dummy = text.strip("0-.* ").lower() in ("", "unknown", "none", "n/a")
+    return text if text.isprintable() and not is_dummy else None
 
 
 def inflated(packed: bytes, room: int = limits.BLOCK_BYTES) -> bytes:
