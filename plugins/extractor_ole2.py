@@ -7,7 +7,7 @@ import sys
 from extract import Keyword, ParseError, UnsupportedInput, UnsupportedOutput, mimetype_of
 from extract.formats.damage import parsing
 from extract.formats.legacy_office import kinds
-from extract.formats.legacy_office.summary import summary_keywords
+from extract.formats.legacy_office.summary import summaries
 from extract.formats.ole import SIGNATURE, open_ole, root_storage
 from extract.formats.streams import once_per_file
 
@@ -59,9 +59,9 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         raise UnsupportedInput
     found = [Keyword("mimetype", kind.mimetype)]
     root = root_storage(data)
-    sources = [summary_keywords(root), _container_keywords(root, kind)] if root else []
+    sources = [*summaries(root), _container_keywords(root, kind)] if root else []
     if kind.module:
-        sources.insert(1, _module(kind.module).keywords(data))
+        sources.insert(2, _module(kind.module).keywords(data))
     # Damage in one part does not keep the others from being read.
     causes = []
     for source in sources:
@@ -80,8 +80,7 @@ def _container_keywords(root: Storage, kind: kinds.Kind) -> Iterator[Keyword]:
         yield Keyword("encrypted", True)
     if any(name in root for name in _MACRO_STORAGES):
         yield Keyword("has macros", True)
-    if root.cut_short:
-        raise ParseError("the file is cut short")
+    root.check()
 
 
 def _body(data: Data) -> ModuleType | None:
@@ -114,6 +113,7 @@ def hidden(filename: str, data: Data) -> Iterator[Keyword]:
         if root := root_storage(data):
             for storage in (root, *object_storages(root)):
                 yield from package_paths(storage)
+            root.check()
 
 
 def children(filename: str, data: Data) -> Iterator[Child]:

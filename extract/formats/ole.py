@@ -6,6 +6,7 @@ on demand, because olefile copies a whole stream into memory to open it.
 
 from __future__ import annotations
 
+import struct
 from array import array
 from bisect import bisect_right
 
@@ -19,8 +20,11 @@ from extract.model.errors import ParseError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
+    from typing import Any, TypeAlias
 
     from extract.model.mapped import Data
+
+    Entry: TypeAlias = Any  # olefile's stubs leave out the fields of a directory entry
 
 SIGNATURE = olefile.MAGIC
 ENTRY_SIZE = 128
@@ -93,19 +97,20 @@ class Stream:
             raise ParseError("an OLE2 stream is cut short or damaged") from None
 
 
-class _Container(olefile.OleFileIO):
+class _Container(olefile.OleFileIO):  # type: ignore[type-arg]  # generic only in the stubs
     """olefile, without the steps whose time grows with the square of the file's size."""
 
     fat: array[int]
     nb_sect: int
     sector_size: int
     first_mini_fat_sector: int
+    num_mini_fat_sectors: int
 
     def __init__(self, data: Data) -> None:
         self.data = data
-        self.cut_short = False
+        self.damage = ""
         self.claimed = {0}  # directory entries that have their place in the tree
-        self._mini: tuple[Stream, array[int]] | None = None
+        self._mini: tuple[Stream, Sequence[int]] | None = None
         with open_stream(data) as file:
             super().__init__(file)
 
@@ -122,29 +127,29 @@ class _Container(olefile.OleFileIO):
             if sector >= olefile.ENDOFCHAIN or len(self.fat) > self.nb_sect:
                 break
             self.fat.extend(self.sect2array(self.getsect(sector)))
-        if len(self.fat) > self.nb_sect:
-            # A chain that runs on through the first missing sector.
-            self.cut_short = self.fat[self.nb_sect] == self.nb_sect + 1
+        # A chain that runs on through the first missing sector.
+        if len(self.fat) > self.nb_sect and self.fat[self.nb_sect] == self.nb_sect + 1:
+            self.damage = "the file is cut short"
 
     def loaddirectory(self, sect: int) -> None:
         self._directory = self._chain(sect, len(self.fat) * self.sector_size)
         self.root_entry = self.entry(0)
 
-    def entry(self, number: int) -> olefile.olefile.OleDirectoryEntry:
+    def entry(self, number: int) -> Entry:
         raw = self._directory[number * ENTRY_SIZE : (number + 1) * ENTRY_SIZE]
-        if not raw:
-            raise ParseError("the OLE2 directory is cut short or damaged")
         return olefile.olefile.OleDirectoryEntry(raw, number, self)
 
     def _chain(self, first_sector: int, size: int) -> Stream:
         return Stream(self.data, self.fat, self.sector_size, first_sector, size)
 
-    def stream(self, entry: olefile.olefile.OleDirectoryEntry) -> Stream:
+    def stream(self, entry: Entry) -> Stream:
         if not entry.is_minifat:
             return self._chain(entry.isectStart, entry.size)
         if self._mini is None:
             root = self.root_entry
-            table = self._chain(self.first_mini_fat_sector, -(-root.size // 64) * 4)
+            needed = -(-root.size // 64) * 4
+            size = min(needed, self.num_mini_fat_sectors * self.sector_size or needed)
+            table = self._chain(self.first_mini_fat_sector, size)
             self._mini = self._chain(root.isectStart, root.size), self.sect2array(table[:])
         return Stream(*self._mini, 64, entry.isectStart, entry.size)
 
@@ -152,34 +157,39 @@ class _Container(olefile.OleFileIO):
 class Storage:
     """A folder of streams and storages. Names are looked up without regard to case."""
 
-    def __init__(
-        self, container: _Container, entry: olefile.olefile.OleDirectoryEntry, depth: int = 0
-    ) -> None:
+    def __init__(self, container: _Container, entry: Entry, depth: int = 0) -> None:
         if depth > limits.NESTING:
             raise ParseError(f"OLE2 storages are nested more than {limits.NESTING} levels deep")
         self.name: str = entry.name
         self.class_id: str = entry.clsid
         self._container = container
         self._depth = depth
-        self._entries = {}
+        self._entries: dict[str, Entry] = {}
         self._storages: dict[str, Storage] = {}
         # Many writers leave the tree of siblings as one long chain, too deep for recursion.
         waiting = [entry.sid_child]
         while waiting:
             number = waiting.pop()
-            if number != olefile.NOSTREAM and number not in container.claimed:
-                container.claimed.add(number)
+            if number == olefile.NOSTREAM or number in container.claimed:
+                continue
+            container.claimed.add(number)
+            try:
                 member = container.entry(number)
+            except (ParseError, struct.error):
+                container.damage = container.damage or "the OLE2 directory is damaged"
+                continue
+            member.name = member.name.partition("\0")[0]
+            if member.entry_type in (olefile.STGTY_STREAM, olefile.STGTY_STORAGE):
                 self._entries[member.name.lower()] = member
-                waiting += member.sid_left, member.sid_right
+            waiting += member.sid_left, member.sid_right
 
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._entries
 
-    @property
-    def cut_short(self) -> bool:
-        """Whether the file's allocation table goes on past its end."""
-        return self._container.cut_short
+    def check(self) -> None:
+        """Raise ParseError for any damage to the file that reading has so far passed over."""
+        if self._container.damage:
+            raise ParseError(self._container.damage)
 
     def names(self) -> list[str]:
         return sorted(entry.name for entry in self._entries.values())

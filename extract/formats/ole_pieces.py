@@ -5,7 +5,9 @@ from __future__ import annotations
 import zlib
 
 from extract.formats.damage import parsing
+from extract.formats.zip_parts import ChunkStream
 from extract.limits import MB
+from extract.model.content import Child
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,19 +36,11 @@ def inflated(pieces: Iterator[bytes]) -> Iterator[bytes]:
             piece = inflater.unconsumed_tail
 
 
-class PieceReader:
-    """The stream of a child whose bytes come from an iterator. `what` names it in errors."""
+def piece_child(name: str, pieces: Iterator[bytes]) -> Child:
+    """Make a child of pieces that are not read until it is opened."""
 
-    def __init__(self, pieces: Iterator[bytes], what: str) -> None:
-        self._pieces = filter(None, pieces)
-        self._what = what
-        self._rest = b""
+    def checked() -> Iterator[bytes]:
+        with parsing("the embedded file"):
+            yield from filter(None, pieces)
 
-    def read(self, size: int, /) -> bytes:
-        with parsing(self._what):
-            piece = self._rest or next(self._pieces, b"")
-        self._rest = piece[size:]
-        return piece[:size]
-
-    def close(self) -> None:
-        self._rest = b""
+    return Child(name, lambda: ChunkStream(checked()))

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from extract.formats.legacy_office.bitmaps import bmp_file
 from extract.formats.legacy_office.records import Record
-from extract.formats.ole_pieces import PieceReader, inflated, slices
+from extract.formats.ole_pieces import inflated, piece_child, slices
 from extract.model.content import Child
 from extract.model.errors import ParseError
 
@@ -34,7 +32,7 @@ def picture_children(drawings: Iterable[Record], elsewhere: Source = b"") -> Ite
             if picture and picture.kind in _EXTENSIONS:
                 count += 1
                 name = f"image{count}.{_EXTENSIONS[picture.kind]}"
-                yield Child(name, partial(PieceReader, _file_of(picture), "a picture"))
+                yield piece_child(name, _file_of(picture))
 
 
 def _picture_of(entry: Record, elsewhere: Source) -> Record | None:

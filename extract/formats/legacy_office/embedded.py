@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import struct
-from functools import partial
 
 from extract.formats.legacy_office.kinds import UNKNOWN, kind_of
 from extract.formats.links import local_path
-from extract.formats.ole_pieces import PieceReader, slices
+from extract.formats.ole_pieces import piece_child, slices
 from extract.model.content import Child
 from extract.model.keyword import Keyword
 
@@ -37,7 +36,7 @@ def object_child(storage: Storage, name: str) -> Child:
     from extract.formats.ole_writer import compound_file
 
     name += kind_of(storage).extension
-    return wrapped_file(storage, name) or _child(name, compound_file(storage))
+    return wrapped_file(storage, name) or piece_child(name, compound_file(storage))
 
 
 def wrapped_file(storage: Storage, name: str) -> Child | None:
@@ -45,12 +44,12 @@ def wrapped_file(storage: Storage, name: str) -> Child | None:
         return None
     stem = name.removesuffix(UNKNOWN.extension)
     if package := _package_in(storage):
-        return _child(package.name or name, package.content) if package.content else None
+        return piece_child(package.name or name, package.content) if package.content else None
     if native := storage.stream(_NATIVE):
-        return _child(stem + _EXTENSIONS.get(native[4:6], ".bin"), slices(native, 4))
+        return piece_child(stem + _EXTENSIONS.get(native[4:6], ".bin"), slices(native, 4))
     for stream in filter(None, map(storage.stream, _FILE_STREAMS)):
         if extension := _EXTENSIONS.get(stream[:2]):
-            return _child(stem + extension, slices(stream))
+            return piece_child(stem + extension, slices(stream))
     return None
 
 
@@ -58,10 +57,6 @@ def package_paths(storage: Storage) -> Iterator[Keyword]:
     """Yield where a packaged file came from, and where its temporary copy was."""
     if package := _package_in(storage):
         yield from (Keyword("local path", local_path(path)) for path in package.paths)
-
-
-def _child(name: str, pieces: Iterator[bytes]) -> Child:
-    return Child(name, partial(PieceReader, pieces, "an embedded object"))
 
 
 def _package_in(storage: Storage) -> _Package | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import struct
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from extract.formats.legacy_office.drawing import picture_children
 from extract.formats.legacy_office.excel import BOF, CONTINUE, Workbook, open_workbook
@@ -13,6 +14,9 @@ from extract.formats.legacy_office.summary import other_users
 from extract.formats.links import local_path
 from extract.formats.ole import root_storage
 from extract.formats.sheets import sheet_preview, sheet_text
+from extract.formats.spreadsheet.concealed import QUOTED_CELLS, Concealed
+from extract.formats.spreadsheet.xls import xls_sheets
+from extract.formats.spreadsheet.xlsx import without_codes
 from extract.model.content import Child, Part
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
@@ -24,9 +28,6 @@ _LINKED_BOOK, _TEXT_BOX, _HYPERLINK, _CHART_TEXT = 0x1AE, 0x1B6, 0x1B8, 0x100D
 _COLUMNS, _ROW, _NUMBER_RUN = 0x7D, 0x208, 0xBD
 _CELLS = frozenset((0x06, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, _NUMBER_RUN))
 _COMMENT_OBJECT = b"\x19\0"
-# Codes in a header: a font, a size, a colour, or one letter for a field or a style.
-_HEADER_CODES = re.compile(r'&(?:"[^"]*"|\d+|K[0-9A-Fa-f+-]{6}|.)')
-_HEADER_TEXT = {"&&": "&", "&L": "\t", "&C": "\t", "&R": "\t"}
 _FILE_MONIKER = bytes.fromhex("0303000000000000c000000000000046")
 _WIDE_TEXT = re.compile(rb"(?:[A-Za-z]\0:\0|\\\0\\\0|f\0i\0l\0e\0:\0)(?:(?!\0\0)..)+", re.DOTALL)
 _PATH_CODES = {2: "\\", 3: "\\", 4: "..\\"}
@@ -49,8 +50,7 @@ def text(data: Data) -> Iterator[str]:
             if kind == _CHART_TEXT:
                 yield book.string(content, 2, count_size=1)
             else:
-                coded = book.string(content)
-                yield _HEADER_CODES.sub(lambda code: _HEADER_TEXT.get(code[0], ""), coded).strip()
+                yield without_codes(book.string(content))
     yield from (content for is_comment, content in _text_boxes(book) if not is_comment)
 
 
@@ -78,7 +78,7 @@ def _text_boxes(book: Workbook) -> Iterator[tuple[bool, str]]:
 def hidden(data: Data) -> Iterator[Keyword]:
     book = _readable(data)
     yield from other_users(root_storage(data), book.users())
-    yield from (Keyword("hidden content", f"sheet {s.name}") for s in book.sheets if s.hidden)
+    yield from _hidden_sheets(book)
     for is_comment, content in _text_boxes(book):
         if is_comment:
             yield Keyword("reviewer comment", content)
@@ -125,6 +125,16 @@ def _targets(hyperlink: bytes) -> Iterator[str]:
             yield match[0].decode("utf-16-le", "replace")
 
 
+def _hidden_sheets(book: Workbook) -> Iterator[Keyword]:
+    sheets = {sheet.name: Concealed(sheet.name, True) for sheet in book.sheets if sheet.hidden}
+    for name, rows in xls_sheets(book.data) if sheets else ():
+        if name in sheets:
+            for cell in chain.from_iterable(islice(rows, QUOTED_CELLS + 1)):
+                sheets[name].note(cell, 0, False)
+    for sheet in sheets.values():
+        yield from sheet.keywords()
+
+
 def _hidden_cells(book: Workbook) -> Iterator[Keyword]:
     """Name the sheets that have something in a hidden row or column."""
     names = {sheet.start: sheet.name for sheet in book.sheets if not sheet.hidden}
@@ -146,10 +156,10 @@ def _hidden_cells(book: Workbook) -> Iterator[Keyword]:
             count = (len(content) - 6) // 6 if kind == _NUMBER_RUN else 1
             if row in rows:
                 rows = set()
-                yield Keyword("hidden content", f"rows in sheet {name}")
+                yield Keyword("hidden content", f"hidden rows of sheet {name}")
             if not columns.isdisjoint(range(column, column + count)):
                 columns = set()
-                yield Keyword("hidden content", f"columns in sheet {name}")
+                yield Keyword("hidden content", f"hidden columns of sheet {name}")
 
 
 def children(data: Data) -> Iterator[Child]:

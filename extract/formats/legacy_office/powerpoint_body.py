@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 
 from extract import limits
 from extract.formats.legacy_office.drawing import picture_children
@@ -15,7 +14,7 @@ from extract.formats.legacy_office.records import Record
 from extract.formats.legacy_office.summary import other_users
 from extract.formats.links import local_path
 from extract.formats.ole import Storage, open_ole, root_storage
-from extract.formats.ole_pieces import PieceReader, inflated, slices
+from extract.formats.ole_pieces import inflated, piece_child, slices
 from extract.model.content import Child
 from extract.model.errors import UnsupportedInput
 from extract.model.keyword import Keyword
@@ -81,7 +80,8 @@ def hidden(data: Data) -> Iterator[Keyword]:
         record = slide.load()
         settings = record.first(_SHOW_SETTINGS)
         if settings and settings.unpack("<10xH")[0] & _HIDDEN_SLIDE:
-            yield Keyword("hidden content", f"slide {number}")
+            shown = " | ".join(filter(None, slide.paragraphs(record)))
+            yield Keyword("hidden content", f"hidden slide {number}: {shown}".removesuffix(": "))
         for comment in record.all(*_COMMENTS):
             yield Keyword("reviewer", string(comment, 0))
             yield Keyword("reviewer comment", string(comment, 1))
@@ -121,13 +121,12 @@ def children(data: Data) -> Iterator[Child]:
     for number, stored in enumerate(_stored_objects(presentation, document), 1):
         storage = _opened(stored)
         name = f"object{number}{kind_of(storage).extension if storage else '.bin'}"
-        whole = Child(name, partial(PieceReader, _file_of(stored), "an embedded object"))
+        whole = piece_child(name, _file_of(stored))
         yield (wrapped_file(storage, name) if storage else None) or whole
     for sound in document.all(*_SOUNDS):
         if samples := sound.first(_SOUND_DATA):
             name, extension = string(sound, 0), string(sound, 1)
             name += "" if name.lower().endswith(extension.lower()) else extension
-            pieces = slices(samples.source, samples.start, samples.end)
-            yield Child(name, partial(PieceReader, pieces, "a sound"))
+            yield piece_child(name, slices(samples.source, samples.start, samples.end))
     store = presentation.root.stream("Pictures") or b""
     yield from picture_children(document.all(*_DRAWING_GROUP), store)

@@ -23,6 +23,8 @@ _NUMBERS = {2: "<h", 3: "<i", 4: "<f", 5: "<d", 16: "<b", 17: "<B", 18: "<H", 19
 _NUMBERS |= {20: "<q", 21: "<Q", 22: "<i", 23: "<I"}
 _BSTR, _BOOLEAN, _STRING, _WIDE_STRING, _FILETIME, _CLIPBOARD = 8, 11, 30, 31, 64, 71
 _UTF_16 = 1200
+# How the id of a section of custom properties begins; some Mac writers reverse the bytes.
+_CUSTOM_FORMAT = (b"\x05\xd5\xcd\xd5", b"\xd5\xcd\xd5\x05")
 _FILETIME_ORIGIN = datetime(1601, 1, 1, tzinfo=UTC)
 _LAST_SECOND = (datetime(9999, 1, 1, tzinfo=UTC) - _FILETIME_ORIGIN).total_seconds()
 
@@ -36,23 +38,37 @@ def filetime(ticks: int) -> datetime | None:
 class Section:
     """One section's properties, each decoded when it is asked for."""
 
-    def __init__(self, stream: bytes, start: int, code_page: int) -> None:
+    def __init__(self, stream: bytes, start: int, code_page: int, is_custom: bool) -> None:
+        self.is_custom = is_custom
+        self._damaged = False
         self._stream = stream
         self._start = start
         (count,) = struct.unpack_from("<I", stream, start + 4)
         if start + 8 + 8 * count > len(stream):
             raise EOFError
         table = stream[start + 8 : start + 8 + 8 * count]
-        self.offsets: dict[int, int] = dict(struct.iter_unpack("<II", table))
+        self._offsets: dict[int, int] = dict(struct.iter_unpack("<II", table))
         self.code_page = code_page
         if isinstance(declared := self.value(_CODE_PAGE), int) and declared:
             self.code_page = declared & 0xFFFF
 
     def value(self, number: int) -> Value:
         """Return a property; None if it is absent, or is a list or a blob."""
-        if number not in self.offsets:
+        if number not in self._offsets:
             return None
-        stream, at = self._stream, self._start + self.offsets[number] + 4
+        try:
+            return self._read(number)
+        except (struct.error, IndexError):
+            self._damaged = True
+            return None
+
+    def check(self) -> None:
+        """Raise an error if a property that was asked for could not be read."""
+        if self._damaged:
+            raise ValueError("a property lies outside it")
+
+    def _read(self, number: int) -> Value:
+        stream, at = self._stream, self._start + self._offsets[number] + 4
         (kind,) = struct.unpack_from("<H", stream, at - 4)
         if kind in _NUMBERS:
             return struct.unpack_from(_NUMBERS[kind], stream, at)[0]  # type: ignore[no-any-return]
@@ -75,9 +91,9 @@ class Section:
 
     def names(self) -> Iterator[tuple[int, str]]:
         """Yield the numbers and names of the properties that the author named."""
-        if _DICTIONARY not in self.offsets:
+        if _DICTIONARY not in self._offsets:
             return
-        at = self._start + self.offsets[_DICTIONARY] + 4
+        at = self._start + self._offsets[_DICTIONARY] + 4
         wide = self.code_page == _UTF_16
         for _ in range(struct.unpack_from("<I", self._stream, at - 4)[0]):
             (number,) = struct.unpack_from("<I", self._stream, at)
@@ -95,7 +111,7 @@ class Section:
         return text.partition("\0")[0], size
 
 
-def sections(stream: bytes, code_page: int = 0) -> Iterator[Section]:
+def sections(stream: bytes) -> Iterator[Section]:
     """Yield a stream's sections. One that names no code page has that of the one before it."""
     # Writers that have no properties to store may leave the stream empty or blank.
     if not any(stream[:28]):
@@ -103,9 +119,11 @@ def sections(stream: bytes, code_page: int = 0) -> Iterator[Section]:
     order, count = struct.unpack_from("<H22xI", stream)
     if order != 0xFFFE:
         raise ValueError("it has no byte order mark")
+    code_page = 0
     for index in range(min(count, 2)):
         (start,) = struct.unpack_from("<I", stream, 44 + 20 * index)
-        section = Section(stream, _true_start(stream, start), code_page)
+        is_custom = stream[28 + 20 * index : 32 + 20 * index] in _CUSTOM_FORMAT
+        section = Section(stream, _true_start(stream, start), code_page, is_custom)
         code_page = section.code_page
         yield section
 

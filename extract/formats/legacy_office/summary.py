@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from datetime import datetime
+
 from extract.formats.damage import parsing
 from extract.formats.legacy_office.property_sets import Section, sections
 from extract.formats.strings import custom_property, split_keywords
@@ -49,20 +51,30 @@ _DOCUMENT_TYPES = {
 _SECURITY_FLAGS = {2: "read-only recommended", 4: "read-only", 8: "locked for annotations"}
 
 
-def summary_keywords(root: Storage) -> Iterator[Keyword]:
-    code_page = 0
+def summaries(root: Storage) -> tuple[Iterator[Keyword], Iterator[Keyword]]:
+    """Return a reader for each of the two streams, so that one may fail without the other."""
+    return _summary_keywords(root), _document_keywords(root)
+
+
+def _summary(root: Storage) -> Section | None:
     with parsing("the summary"):
-        if summary := next(sections(root.read(SUMMARY)), None):
-            code_page = summary.code_page
+        return next(sections(root.read(SUMMARY)), None)
+
+
+def _summary_keywords(root: Storage) -> Iterator[Keyword]:
+    if summary := _summary(root):
+        with parsing("the summary"):
             yield from _typed(summary, _SUMMARY_TYPES)
             yield from _converted(summary)
+            summary.check()
+
+
+def _document_keywords(root: Storage) -> Iterator[Keyword]:
     with parsing("the document summary"):
-        for section in sections(root.read(_DOCUMENT_SUMMARY), code_page):
-            # Only the author's own properties have names, and they may come first or alone.
-            if names := list(section.names()):
-                yield from _custom(section, names)
-            elif 0 not in section.offsets:
-                yield from _typed(section, _DOCUMENT_TYPES)
+        for section in sections(root.read(_DOCUMENT_SUMMARY)):
+            section.code_page = section.code_page or summary_code_page(root)
+            yield from _custom(section) if section.is_custom else _typed(section, _DOCUMENT_TYPES)
+            section.check()
 
 
 def _typed(section: Section, types: dict[int, str]) -> Iterator[Keyword]:
@@ -86,12 +98,12 @@ def _converted(summary: Section) -> Iterator[Keyword]:
         yield Keyword("thumbnail", clipboard_picture(clipboard))
 
 
-def _custom(section: Section, names: list[tuple[int, str]]) -> Iterator[Keyword]:
-    for number, name in dict(names).items():
+def _custom(section: Section) -> Iterator[Keyword]:
+    for number, name in dict(section.names()).items():
         value = section.value(number) if number > 1 else None
         if isinstance(value, bool):
             value = "true" if value else "false"
-        elif hasattr(value, "isoformat") and value:
+        elif isinstance(value, datetime):
             value = value.isoformat().replace("+00:00", "Z")
         if not isinstance(value, bytes):
             yield custom_property(name, value)
@@ -99,14 +111,13 @@ def _custom(section: Section, names: list[tuple[int, str]]) -> Iterator[Keyword]
 
 def summary_code_page(root: Storage) -> int:
     """Return the code page of the machine that wrote the summary, or 0."""
-    with parsing("the summary"):
-        return next((section.code_page for section in sections(root.read(SUMMARY))), 0)
+    summary = _summary(root)
+    return summary.code_page if summary else 0
 
 
 def other_users(root: Storage | None, names: Iterable[str]) -> Iterator[Keyword]:
     """Report the user names in a document's body that its summary does not already show."""
     shown = {""}
-    with parsing("the summary"):
-        if root and (summary := next(sections(root.read(SUMMARY)), None)):
-            shown |= {str(summary.value(n) or "").strip() for n in (_AUTHOR, _LAST_SAVED_BY)}
+    if root and (summary := _summary(root)):
+        shown |= {str(summary.value(n) or "").strip() for n in (_AUTHOR, _LAST_SAVED_BY)}
     return (Keyword("reviewer", name) for name in names if name.strip() not in shown)

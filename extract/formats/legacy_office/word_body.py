@@ -30,6 +30,8 @@ _CONTROLS |= {0x09: "\t", 0x0B: "\n", 0x1E: "-"}
 _BODY_LEVEL = 9
 _SHAPE, _NAMED_SHAPE = 0x64, 0x66
 _FIELD_ARGUMENTS = re.compile(r'"([^"]*)"|(\S+)')
+_RUBY = re.compile(r"\s*EQ[^(]{,200}\(\\s\\up *\d+\(([^()]*)\)[,;]([^()]*)\)")
+_BUTTON = re.compile(r"\s*(?:MACRO|GOTO)BUTTON\s+\S+\s+(.*)")
 _FIELDS_WITH_PATHS = ("HYPERLINK", "INCLUDE", "IMPORT", "LINK", "DDE", "RD", "DATABASE")
 
 
@@ -37,9 +39,8 @@ def text(data: Data) -> Iterator[str]:
     word = open_word(data)
     for number, story in enumerate(_stories(word)):
         if number not in (_MACRO_STORY, _COMMENT_STORY):
-            yield from _paragraphs(
-                run for run in _outside_field_codes(story) if not _concealed(run)
-            )
+            runs = _outside_field_codes(story)
+            yield from _paragraphs(run for run in runs if not run[1].get("deleted"))
 
 
 def _stories(word: WordFile) -> Iterator[Iterator[Run]]:
@@ -66,15 +67,25 @@ def _outside_field_codes(runs: Iterator[Run], paths: list[str] | None = None) ->
                 codes.append([])
             elif part in ("\x14", "\x15"):
                 if in_code and in_code.pop():
-                    code = codes.pop()
+                    code = "".join(codes.pop())
                     if paths is not None:
-                        paths += _paths_in("".join(code))
+                        paths += _paths_in(code)
+                    if part == "\x15" and not codes:
+                        yield _shown_by(code), properties
                 if part == "\x14":
                     in_code.append(False)
             elif codes:
                 codes[-1].append(part)
             elif part:
                 yield part, properties
+
+
+def _shown_by(code: str) -> str:
+    """Return what a field without a result displays: a button's label, or text with its reading."""
+    if ruby := _RUBY.match(code):
+        return f"{ruby[2]}({ruby[1]})"
+    button = _BUTTON.match(code)
+    return button[1].rstrip() if button else ""
 
 
 def _paths_in(code: str) -> Iterator[str]:
@@ -135,6 +146,11 @@ def children(data: Data) -> Iterator[Child]:
     return picture_children(_drawing_records(word), word.main)
 
 
+def _has_picture(properties: Properties) -> bool:
+    """The same property numbers a form field's data, or an embedded object's storage."""
+    return "picture" in properties and not (properties.get("form data") or properties.get("object"))
+
+
 def _drawing_records(word: WordFile) -> Iterator[Record]:
     stories = list(_stories(word))
     if word.version < 8 or not word.root:
@@ -143,7 +159,7 @@ def _drawing_records(word: WordFile) -> Iterator[Record]:
         places = (
             properties["picture"]
             for content, properties in chain.from_iterable(stories)
-            if "picture" in properties and "\x01" in content and not properties.get("form data")
+            if "\x01" in content and _has_picture(properties)
         )
         for at in dict.fromkeys(places):
             size, header_size, form = struct.unpack("<IHH", store[at : at + 8])

@@ -12,8 +12,8 @@ from extract.formats.legacy_office.word import FONTS, PARAGRAPH_PAGES, STYLES, W
 Properties = dict[str, int]
 
 _NAMES = {
-    0x0800: "deleted", 0x0806: "form data", 0x0835: "bold", 0x083C: "hidden", 0x4A30: "style",
-    0x6A03: "picture", 0x6A09: "symbol", 0x2416: "in table", 0x2417: "row end",
+    0x0800: "deleted", 0x0806: "form data", 0x080A: "object", 0x0835: "bold", 0x083C: "hidden",
+    0x4A30: "style", 0x6A03: "picture", 0x6A09: "symbol", 0x2416: "in table", 0x2417: "row end",
     0x244C: "row end", 0x2640: "outline level", 0x6646: "overflow",
 }  # fmt: skip
 # Word 6 numbers its changes with one byte. Later versions still do so in the piece table.

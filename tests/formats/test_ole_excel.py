@@ -1,0 +1,77 @@
+"""Excel workbooks from before 2007, apart from their cells, and encrypted ones of any age."""
+
+import pytest
+from samples.ole_excel import encrypted_package, excel_2, workbook
+
+from extract.testing import facts, read
+
+EITHER_WAY = pytest.mark.parametrize("password", [None, "VelvetSweatshop"])
+
+
+def test_properties():
+    assert facts(workbook()) == {
+        "mimetype": ["application/vnd.ms-excel"],
+        "title": ["Fees"],
+        "last saved by": ["Duty Clerk"],
+        "sheet name": ["Opłaty", "Margins"],
+    }
+
+
+@EITHER_WAY
+def test_text_includes_headers_and_text_boxes(password):
+    record = read(workbook(password), text=True)[0]
+    assert not record.errors
+    cells = ["Opłaty", "Berth\tFee", "Discount", "Margins", "Cost"]
+    assert record.text.splitlines() == [*cells, "Fees & dues Page", "Draft only"]
+
+
+@EITHER_WAY
+def test_what_is_concealed(password):
+    found = facts(workbook(password), hidden=True)
+    assert "encrypted" not in found
+    assert found["reviewer"] == ["Night Shift", "Treasurer"]
+    assert found["reviewer comment"] == ["Too low?"]
+    assert found["hidden content"] == ["hidden sheet Margins: Cost", "hidden rows of sheet Opłaty"]
+    assert found["local path"] == [
+        "C:\\Accounts\\ledger.xls",
+        "\\\\harbour\\shared\\plan.doc",
+        "C:\\Forms\\terms.txt",
+        "C:\\Temp\\terms.txt",
+    ]
+
+
+def test_children():
+    children = read(workbook(), "a", children=True)[1:]
+    assert [(child.path, child.mimetype, child.errors) for child in children] == [
+        ("a!/terms.txt", "text/plain", []),
+        ("a!/image1.png", "image/png", []),
+    ]
+
+
+def test_the_preview_is_a_table():
+    assert b"<td>Berth</td>" in read(workbook(), preview=True)[0].parts[0].content
+
+
+def test_a_workbook_with_a_password():
+    found = facts(workbook("harbour"))
+    assert (found["encrypted"], found["title"]) == ([True], ["Fees"])
+    assert read(workbook("harbour"), text=True)[0].errors == ["the workbook is encrypted"]
+
+
+def test_excel_2_has_no_container():
+    record = read(excel_2(), text=True)[0]
+    assert (record.mimetype, record.errors) == ("application/vnd.ms-excel", [])
+    assert record.text.splitlines()[-1] == "Tide"
+
+
+def test_a_package_with_excels_own_password_is_read():
+    found = facts(encrypted_package("VelvetSweatshop"))
+    assert found["mimetype"][0].endswith("spreadsheetml.sheet")
+    assert found["sheet name"] == ["Dues"]
+    assert "encrypted" not in found
+
+
+def test_a_package_with_a_password():
+    content = encrypted_package("harbour")
+    assert facts(content) == {"mimetype": ["application/encrypted"], "encrypted": [True]}
+    assert read(content, text=True)[0].errors == ["the document is encrypted"]
