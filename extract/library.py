@@ -106,7 +106,7 @@ def scan(
     _warn_of(pipeline.catalog.problems)
     if isinstance(paths, (str, os.PathLike)):
         paths = [paths]
-    names = map(os.fspath, paths)
+    names = (os.fspath(path) for path in paths)
     return _whole(pipeline.records(list(names) if isinstance(paths, list) else names), failures)
 
 

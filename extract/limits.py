@@ -38,6 +38,8 @@ UNPACKED_RATIO = 200
 
 # Pixels of a picture that is decoded for a thumbnail or a preview.
 DECODED_PIXELS = 250_000_000
+# Characters of body text shown in a preview.
+PREVIEW_CHARACTERS = 200_000
 # Size of all parts of one file's preview.
 PREVIEW_BYTES = 64 * MB
 

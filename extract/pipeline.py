@@ -58,9 +58,10 @@ class Pipeline:
                 selection.add(name, options)
             if os.path.isdir(folder := getattr(hook, "writes_to", "")):
                 self.sources.keep_out_of(folder)
-        self.filters = self._build_filters(config.filters + selection.filters)
+        self.configured_filters = config.filters + selection.filters
+        self.filters = self._build_filters(self.configured_filters)
         request = Request(
-            text=settings.text or settings.previews or settings.explain,
+            text=settings.text or settings.explain,
             children=settings.children or settings.leaks or settings.explain,
             hidden=settings.leaks,
             preview=settings.previews,
@@ -133,7 +134,7 @@ class Pipeline:
         self._report(path, message)
 
     def records(self, names: Iterable[str | Job]) -> Generator[Record, None, None]:
-        """Yield the records in input order. Use each before asking for the next, or `collect` it."""
+        """Yield the records in input order. To keep one past its turn, `collect` it."""
         with self.crawling(names):
             for record in self.read(self.sources.jobs(names)):
                 yield from self.filters.process(record)

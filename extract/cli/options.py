@@ -1,4 +1,4 @@
-"""The options that `extract` and `extract-index` share. Their defaults live in `Settings`."""
+"""The options that the commands share. Their defaults live in `Settings`."""
 
 from __future__ import annotations
 
@@ -16,6 +16,18 @@ CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 version_option = click.version_option(
     __version__, "-v", "--version", message="%(prog)s v%(version)s"
+)
+where_option = click.option(
+    "--where",
+    multiple=True,
+    metavar="CLAUSE",
+    help="Keep only the files for which it holds, as in 'page_count > 10'.",
+)
+db_option = click.option(
+    "--db",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="The index file (default: $XDG_DATA_HOME/extract/index.db).",
 )
 
 _PIPELINE_OPTIONS = (
@@ -60,12 +72,7 @@ _PIPELINE_OPTIONS = (
         metavar="SECONDS",
         help=f"Wait this long between requests to a site (default: {Settings.delay}).",
     ),
-    click.option(
-        "--where",
-        multiple=True,
-        metavar="CLAUSE",
-        help="Keep only the files for which it holds, as in 'page_count > 10'.",
-    ),
+    where_option,
     click.option(
         "-j",
         "--jobs",

@@ -75,7 +75,7 @@ def declared_size(response: httpx.Response) -> int | None:
     )
 
 
-def download(response: httpx.Response, spool: Spool, limit: int = limits.WEB_BYTES) -> None:
+def download(response: httpx.Response, spool: Spool, limit: int) -> None:
     deadline = time.monotonic() + limits.WEB_SECONDS
     pieces = response.iter_bytes()
 

@@ -121,7 +121,7 @@ class Site:
             if wanted and size is not None:
                 wanted = self._fits(name, size)
             if wanted or has_links:
-                download(response, spool)
+                download(response, spool, limits.WEB_BYTES)
         if has_links and spool.size <= limits.BLOCK_BYTES:
             self._follow_links(link, response.url, spool)
         if wanted and size is None:

@@ -21,5 +21,5 @@ def audit(record: Record) -> bool:
         for keyword in record.keywords:
             named_only = keyword.plugin == "mime" and keyword.type in ("mimetype", "content type")
             if named_only and keyword.value != "application/x-empty":
-                record.errors.append(f"not checked: no plugin reads {keyword.value}")
+                record.errors.append(f"not checked: no plugin reads {keyword.value!s}")
     return any(map(is_personal, record.keywords))

@@ -41,9 +41,8 @@ def parse_clause(clause: str) -> Test:
 def _test(node: ast.expr) -> Test:
     match node:
         case ast.BoolOp(op=op, values=values):
-            tests, combine = [_test(value) for value in values], all
-            if isinstance(op, ast.Or):
-                combine = any
+            tests = [_test(value) for value in values]
+            combine = any if isinstance(op, ast.Or) else all
             return lambda record: combine(test(record) for test in tests)
         case ast.UnaryOp(op=ast.Not(), operand=operand):
             negated = _test(operand)
@@ -118,6 +117,7 @@ def _comparison(left_node: ast.expr, op: ast.cmpop, right_node: ast.expr) -> Tes
         left.convert_for(right)
         right.convert_for(left)
         ordering = _ORDERINGS.get(type(op), operator.eq)
+        align: Callable[[Any, Any], tuple[Any, Any] | None]
         align = _align_dates if "date" in left.kinds | right.kinds else _align
 
         def relation(one: Any, other: Any) -> bool:

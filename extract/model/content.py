@@ -40,6 +40,10 @@ class Child:
         self.open = open
 
 
+# The name of the small picture that the pipeline adds to a preview's parts.
+THUMBNAIL = ":thumbnail"
+
+
 class Part:
     """One file of a preview. The first is the master page, which links to the rest by name."""
 

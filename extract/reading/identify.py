@@ -30,6 +30,7 @@ class ClaimIndex:
     def __init__(self, plugins: Iterable[Plugin]) -> None:
         # A user's plugin goes before a built-in one that claims the file equally well.
         plugins = sorted(plugins, key=lambda plugin: (plugin.runs_last, plugin.built_in))
+        self.plugins = plugins
         self._signatures: dict[int, dict[int, list[tuple[bytes, Plugin]]]] = {}
         self._markers: list[tuple[bytes, Plugin]] = []
         self._extensions: dict[str, list[Plugin]] = {}

@@ -1,11 +1,16 @@
-"""Asks a file's plugins for a preview, in the output types that they advertise."""
+"""Asks a file's plugins for a preview, and makes one where they have none."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from io import BytesIO
+
 from extract import limits
-from extract.model.content import Part
+from extract.formats.pictures import shrink
+from extract.model.content import THUMBNAIL, Part
 from extract.model.errors import ParseError, UnsupportedInput, UnsupportedOutput
-from extract.reading.body import providers
+from extract.reading.body import providers, results
+from extract.reading.fragment import text_fragment
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,8 +19,39 @@ if TYPE_CHECKING:
     from extract.registry.plugin import Plugin
 
 
+_PICTURE_TYPES = ("cover picture", "picture", "thumbnail")
+_COVER_SIDE, _THUMBNAIL_SIDE = 640, 320
+
+
 def preview_parts(chain: Chain, keywords: list[Keyword]) -> list[Part]:
-    """Return the first preview that a plugin makes, master part first."""
+    """Return a plugin's preview or else one made of the cover and the text, master part first.
+
+    If there is a picture to make it from, a last part named THUMBNAIL follows.
+    """
+    stored = [k.value for name in _PICTURE_TYPES for k in keywords if k.type == name]
+    parts = _from_plugins(chain)
+    if not parts:
+        cover = _shrunk(chain, stored, "cover", _COVER_SIDE)
+        figure = '<figure><img src="cover" alt=""></figure>' if cover else ""
+        paragraphs = (paragraph for _, paragraph in results(chain, "text", str))
+        parts = [Part("index.html", "text/html", figure + text_fragment(paragraphs)), *cover]
+    pictures = [part.content for part in parts if part.mimetype.startswith("image/")]
+    return parts + _shrunk(chain, pictures + stored, THUMBNAIL, _THUMBNAIL_SIDE)
+
+
+def _shrunk(chain: Chain, pictures: Sequence[object], name: str, side: int) -> list[Part]:
+    """Make a part of the first picture that can be decoded, if any can."""
+    for picture in pictures[:3]:
+        if isinstance(picture, bytes):
+            try:
+                content, mimetype = chain.guard.call(None, shrink, BytesIO(picture), side)
+            except (ParseError, UnsupportedInput):
+                continue
+            return [Part(name, mimetype, content)]
+    return []
+
+
+def _from_plugins(chain: Chain) -> list[Part]:
     for plugin in providers(chain, "preview"):
         for mimetype in plugin.claims.get("previews") or ["text/html"]:
             try:

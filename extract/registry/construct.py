@@ -93,5 +93,5 @@ def _fits(value: Any, annotation: Any) -> bool:
         return True
     if not isinstance(value, origin) or (arguments and isinstance(value, str)):
         return False
-    items = value.values() if isinstance(value, dict) else value if arguments else ()
+    items: Any = value.values() if isinstance(value, dict) else value
     return not arguments or all(_fits(item, arguments[-1]) for item in items)

@@ -70,7 +70,7 @@ class Pool:
         """Hand out one batch. Say whether more jobs are at hand and, if not, what came instead."""
         # Small batches share out a few large files; large ones make many small files cheap.
         wanted = min(_LARGEST_BATCH, 1 + self._assigned // (4 * self._size))
-        fields = []
+        fields: list[tuple[str, str, str]] = []
         job = None
         while len(fields) < wanted and (job := next(jobs, None)) and job is not PAUSE:
             fields.append((job.path, job.location, job.error))

@@ -1,0 +1,1 @@
+"""--preview: a gallery of pages that work offline and trust nothing from the files."""

@@ -1,0 +1,271 @@
+import fcntl
+import os
+import random
+import shutil
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+
+import pytest
+from command import ROOT, page, program, records, run, write, zipped
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extract.index.database import open_for_search
+from extract.index.query import parse_query
+from extract.index.search import Search
+
+
+def index(*arguments, db="i.db"):
+    return run("--db", db, *arguments, name="extract-index")
+
+
+def search(*arguments, db="i.db"):
+    return run("--db", db, *arguments, name="extract-search")
+
+
+def names(*arguments, db="i.db"):
+    return [line.partition("/d/")[2] for line in search("-l", *arguments, db=db).lines]
+
+
+def fill(folder):
+    write(
+        folder / "title.html",
+        page("A bowl of cherries", "Painted in Łódź", author="Café Studio", date="2021-03-04"),
+    )
+    write(
+        folder / "hot.html",
+        page("Orchard", "<h1>Cherry</h1> trees need organizing, and a keyboard"),
+    )
+    write(folder / "body.txt", "The studio had one cherry left in the organ, on the running board.")
+    write(folder / "a.zip", zipped({"in/日本.txt": "東京都の天気は晴れです。"}))
+
+
+@pytest.fixture(scope="module")
+def filled(tmp_path_factory):
+    home = tmp_path_factory.mktemp("index")
+    fill(home / "d")
+    assert index(home / "d", db=home / "i.db").out == "4 read, 0 unchanged, 0 removed\n"
+    return home / "i.db"
+
+
+QUERIES = {
+    "cherry": "body.txt hot.html title.html",
+    "CAFE lodz": "title.html",
+    '"bowl of cherries"': "title.html",
+    '"cherries of bowl"': "",
+    "organiz*": "hot.html",
+    "key* OR runn*": "body.txt hot.html",
+    "cherry -organ* -house": "title.html",
+    "title:cherry": "title.html",
+    "author:studio": "title.html",
+    "studio -author:studio": "body.txt",
+    "author:studio OR orchard": "hot.html title.html",
+    "mimetype:text/html": "hot.html title.html",
+    "mimetype:text": "",
+    "application/zip": "a.zip",
+    "creation_date:2021-03": "title.html",
+    "天気": "a.zip!/in/日本.txt",
+    "気天": "",
+    "!!!": "",
+}
+
+
+@pytest.mark.parametrize("query", QUERIES)
+def test_queries(filled, query):
+    assert sorted(names(query, db=filled)) == QUERIES[query].split()
+
+
+def test_ranking_output_forms_and_status(filled):
+    assert names("cherry", db=filled) == ["title.html", "hot.html", "body.txt"]
+    assert names("cherry", "-house", "-orchard", "--limit", 1, db=filled) == ["title.html"]
+    assert names("--where", 'creation_date < "2022"', db=filled) == ["title.html"]
+    assert search("天気", db=filled).lines[1] == "    東京都の[天気]は晴れです。"
+    [hit] = records("--db", filled, "lodz", name="extract-search")
+    assert [hit["snippet"][start:end] for start, end in hit["matches"]] == ["Łódź"]
+    assert hit["keywords"]["author name"] == ["Café Studio"]
+    assert search("-0", "lodz", db=filled).out == hit["path"] + "\0"
+    assert (search("lodz", db=filled).returncode, search("nothing", db=filled).returncode) == (0, 1)
+    assert filled.stat().st_mode & 0o777 == 0o600
+
+
+PIECES = [
+    '"',
+    "*",
+    "-",
+    ":",
+    " ",
+    "OR",
+    "NOT",
+    "NEAR(",
+    "title:",
+    "author:",
+    "date:",
+    "a",
+    "'",
+    "\0",
+    "^",
+    "{",
+    "\udcff",
+    "_",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join))
+def test_whatever_is_typed_is_a_query(filled, text):
+    with closing(open_for_search(str(filled))) as connection:
+        finder = Search(connection, parse_query(text))
+        assert all(finder.snippet(number) for number, _ in finder.hits([]))
+
+
+def test_version_1_of_the_format_still_opens(here):
+    with closing(sqlite3.connect("i.db")) as connection:
+        connection.executescript((ROOT / "tests/index-version-1.sql").read_text())
+    for query, expected in QUERIES.items():
+        assert sorted(names(query)) == expected.split()
+    assert index("--forget", "/d").out == "0 read, 0 unchanged, 4 removed\n"
+    assert terms() == []
+
+
+def terms(db="i.db"):
+    with closing(sqlite3.connect(db)) as connection:
+        connection.execute("CREATE VIRTUAL TABLE temp.terms USING fts5vocab(main, words, row)")
+        return connection.execute("SELECT * FROM terms").fetchall()
+
+
+def test_a_refresh_reads_only_what_changed(here, plugin):
+    plugin(
+        "hook_log",
+        """
+        class Hook:
+            def on_index(self, record): print("+", record.path.partition("/d/")[2], flush=True)
+            def on_unindex(self, path): print("-", path.partition("/d/")[2], flush=True)
+        """,
+    )
+    config = write("c.toml", '[[hook]]\nname = "log"')
+    fill(here / "d"), write("d2/other.txt", "cherry")
+    index("d", "d2")
+    before = os.stat("d/body.txt")
+    write("d/body.txt", "plum".ljust(before.st_size))
+    os.utime("d/body.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
+    os.unlink("d/a.zip")
+    events = ["+ body.txt", "- a.zip", "- a.zip!/in/日本.txt", "1 read, 2 unchanged, 1 removed"]
+    assert index("--config", config, "d").lines == events
+    index("d", "d2", db="clean.db")
+    assert terms() == terms("clean.db") and len(search("-l", "cherry").lines) == 3
+
+
+def test_new_and_changed_plugins_reread_only_their_files(plugin):
+    source = """
+        from extract import Keyword
+        CLAIMS = {"version": %d, "signatures": [(0, b"ACME")]}
+        def extract(filename, data, prev):
+            return prev + [Keyword("mimetype", "application/x-acme"), Keyword("title", "%s")]
+    """
+    write("d/a", b"ACME\0"), write("d/b.txt", "words")
+    index("d")
+    for version, title in ((1, "first"), (2, "second")):
+        plugin("extractor_acme", source % (version, title))
+        assert index("d").out == "1 read, 1 unchanged, 0 removed\n" and names(title) == ["a"]
+    assert index("d").out == "0 read, 2 unchanged, 0 removed\n"
+
+
+def test_an_unplugged_drive_keeps_its_entries(here):
+    fill(here / "d")
+    index("d")
+    shutil.rmtree("d")
+    done = index("d")
+    assert done.returncode == 1 and "No such file" in done.err and names("lodz")
+    os.mkdir("d")
+    with closing(sqlite3.connect("i.db", isolation_level=None)) as connection:
+        connection.execute("INSERT INTO mounts VALUES (?)", (bytes(here / "d"),))
+    assert "no drive is mounted" in index("d").err and names("lodz")
+    assert index("--forget", "d").returncode == 0 and not names("lodz")
+
+
+def test_text_can_be_searchable_without_being_stored(here):
+    fill(here / "d")
+    index("d")
+    index("--no-store-text", "d")
+    write("d/new.txt", "The ferry leaves at dawn")
+    index("d")
+    assert names('"ferry leaves"') == ["new.txt"] and names("runn*") == ["body.txt"]
+    stored = (here / "i.db").read_bytes()
+    assert b"one cherry left" not in stored and b"ferry leaves" not in stored
+    index("--forget", "d")
+    assert terms() == []
+
+
+@pytest.mark.parametrize("kind", ["text", "foreign", "newer"])
+def test_other_files_are_refused_untouched(here, kind):
+    write("d/a.txt", "words")
+    if kind == "newer":
+        index("d")
+    if kind == "text":
+        write("i.db", "my notes")
+    else:
+        with closing(sqlite3.connect("i.db")) as connection:
+            connection.execute("PRAGMA user_version = 99")
+    before = (here / "i.db").read_bytes(), os.listdir()
+    for done in (index("d"), search("words")):
+        assert done.returncode == 1
+        assert ("needs a newer" if kind == "newer" else "not an index") in done.err
+    assert ((here / "i.db").read_bytes(), os.listdir()) == before
+
+
+def test_a_second_indexer_is_refused_while_searching_goes_on(here):
+    fill(here / "d")
+    index("d")
+    with open("i.db-lock", "w") as lock, closing(sqlite3.connect("i.db")) as writer:
+        fcntl.lockf(lock, fcntl.LOCK_EX)
+        writer.execute("DELETE FROM records")
+        assert "another extract-index is writing" in index("d").err
+        assert names("lodz") == ["title.html"]
+
+
+def many_files():
+    chance = random.Random(1)
+    for number in range(400):
+        words = " ".join(f"w{chance.randrange(3000)}" for _ in range(300))
+        write(f"d/{number}.zip", zipped({"a.txt": words, "b.txt": "common"}))
+
+
+def same_as_a_clean_run():
+    assert index("d").returncode == 0
+    index("d", db="clean.db")
+    assert len(names("common")) == 400
+    return sorted(names("common")) == sorted(names("common", db="clean.db")) and terms() == terms(
+        "clean.db"
+    )
+
+
+def test_killed_at_random_moments(plugin):
+    # This hook commits often and slows the run, so that the kills land all through it.
+    plugin(
+        "hook_slow",
+        """
+        import time
+        from extract.index import store
+        store._COMMIT_SECONDS = 0.01
+        class Hook:
+            def on_index(self, record): time.sleep(0.001)
+        """,
+    )
+    many_files()
+    config, chance = write("c.toml", '[[hook]]\nname = "slow"'), random.Random(2)
+    for _ in range(12):
+        command = [program("extract-index"), "--db", "i.db", "--config", config, "d"]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as child:
+            time.sleep(chance.uniform(0.03, 0.35))
+            child.kill()
+        assert not os.path.exists("i.db") or search("common").err == ""
+    assert same_as_a_clean_run()
+
+
+def test_out_of_disk(here):
+    many_files()
+    line = f"ulimit -f 400; exec {program('extract-index')} --db i.db d"
+    done = subprocess.run(line, shell=True, capture_output=True, text=True)
+    assert done.returncode == 1 and len(done.stderr.splitlines()) == 1 and "i.db" in done.stderr
+    assert search("common").err == "" and same_as_a_clean_run()

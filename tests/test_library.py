@@ -1,0 +1,75 @@
+import io
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from command import page, picture, run, write, zipped
+
+import extract
+from extract import ConfigError, Keyword, ParseError, get_keywords, scan
+
+pytestmark = pytest.mark.usefixtures("here")
+
+
+def test_a_path_and_its_bytes_give_what_the_command_prints(here):
+    content = picture(Make="Lumetra")
+    keywords = get_keywords(here / write("p.jpg", content))
+    assert (
+        keywords == get_keywords(content) == get_keywords("p.jpg", extract.load_default_libraries())
+    )
+    assert extract.extract_last("Camera_Make", keywords) == "Lumetra"
+    assert extract.extract_last("title", keywords) is None
+    printed = io.StringIO()
+    extract.print_keywords(keywords, printed)
+    assert printed.getvalue() == run("p.jpg").out
+    assert get_keywords(content, []) == []
+
+
+def test_failures():
+    with pytest.raises(FileNotFoundError):
+        get_keywords("missing")
+    with pytest.raises(OSError, match="is a folder"):
+        get_keywords(".")
+    assert Keyword("mimetype", "image/jpeg") in get_keywords(picture()[:30])
+    with pytest.raises(ParseError) as damage:
+        get_keywords(picture()[:30], strict=True)
+    assert Keyword("mimetype", "image/jpeg") in damage.value.keywords
+    with pytest.raises(ConfigError):
+        scan("a", where="titel")
+    with pytest.raises(TypeError):
+        scan("a", recurse=True)
+
+
+def test_threads():
+    with ThreadPoolExecutor(4) as threads:
+        found = threads.map(lambda n: get_keywords(page(f"Page {n}")), range(100))
+        assert [extract.extract_last("title", k) for k in found] == [
+            f"Page {n}" for n in range(100)
+        ]
+
+
+def test_scanned_records_can_be_kept():
+    name = write("a.zip", zipped({"b.html": page(body="<h1>Spring</h1>")}))
+    outer, inner, missing = scan([name, "missing"], children=True, text=True)
+    assert (outer.mimetype, inner.parent, inner.hot[-1]) == ("application/zip", name, "Spring")
+    assert missing.errors == ["No such file or directory"]
+    with pytest.warns(RuntimeWarning, match="missing: No such file"):
+        assert list(scan("missing", where="title")) == []
+
+
+def test_the_library_works_without_fork_and_libmagic_and_changes_no_setting():
+    script = """
+import gc, logging, os, signal, sys, warnings
+del os.fork
+sys.modules["magic"] = None
+from PIL import Image
+state = lambda: (Image.MAX_IMAGE_PIXELS, gc.get_threshold(), warnings.filters[:],
+                 logging.root.handlers[:], signal.getsignal(signal.SIGINT))
+before = state()
+import extract
+print(*[record.mimetype for record in extract.scan(["p.jpg", "blob"])], state() == before)
+"""
+    write("p.jpg", picture(Make="Lumetra")), write("blob", bytes(range(256)))
+    out = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert out == "image/jpeg application/octet-stream True\n"

@@ -1,0 +1,122 @@
+"""Discovery, claims, and what a faulty plugin costs."""
+
+import os
+
+import pytest
+from command import page, picture, records, run, write, zipped
+
+ACME = """
+    from extract import Keyword
+
+    def extract(filename, data, prev):
+        if data[:4] != b"ACME":
+            return prev
+        return prev + [Keyword("mimetype", "application/x-acme")]
+"""
+
+
+def claiming(claims, keyword='"mimetype", "application/x-acme"'):
+    return f"""
+        from extract import Keyword
+        CLAIMS = {claims}
+        def extract(filename, data, prev, options):
+            return prev + [Keyword({keyword})]
+    """
+
+
+def test_the_smallest_plugin_wins_over_the_fallbacks(plugin):
+    plugin("extractor_acme", ACME)
+    assert run(write("a.txt", "ACME words")).lines == ["mimetype - application/x-acme"]
+
+
+def test_the_user_folder_and_a_path_are_searched_but_not_the_current_folder(here):
+    name, expected = write("a", "ACME"), ["mimetype - application/x-acme"]
+    write("extractor_acme.py", ACME)
+    assert run(name, env={"EXTRACT_PLUGIN_PATH": ":", "XDG_DATA_HOME": ""}).lines != expected
+    assert run("-l", "extractor_acme.py", name).lines == expected
+    write(f"{os.environ['XDG_DATA_HOME']}/extract/plugins/extractor_acme.py", ACME)
+    assert run(name).lines == expected
+
+
+def test_an_entry_point_is_found(here):
+    write("site/acme_pack/__init__.py")
+    write("site/acme_pack/reader.py", ACME)
+    write("site/acme-1.dist-info/entry_points.txt", "[extract.plugins]\nacme = acme_pack.reader\n")
+    done = run(write("a", "ACME"), env={"PYTHONPATH": str(here / "site")})
+    assert done.lines == ["mimetype - application/x-acme"]
+
+
+def test_a_users_plugin_overrides_a_built_in_one(plugin):
+    plugin("extractor_html", claiming({"markers": [b"<TITLE>"]}))
+    assert run(write("a.html", page())).lines == ["mimetype - application/x-acme"]
+
+
+@pytest.mark.parametrize(
+    ("claims", "name", "content"),
+    [
+        ({"signatures": [(2, b"AC")]}, "a", b"..AC"),
+        ({"members": ["acme.xml"]}, "a", zipped({"ACME.xml": ""})),
+        ({"markers": [b"<acme"]}, "a", "  <ACME/>".encode("utf-16")),
+        ({"extensions": [".acme"]}, "a.ACME", b"words"),
+    ],
+)
+def test_a_plugin_is_imported_only_for_the_files_it_claims(plugin, claims, name, content):
+    plugin("extractor_acme", claiming(claims) + "    open('imported', 'w')")
+    assert "acme" not in run(write("other.zip", zipped({"b": ""})), write("b", "other")).out
+    assert not os.path.exists("imported")
+    assert run(write(name, content)).lines == ["mimetype - application/x-acme"]
+
+
+def test_content_outranks_the_extension(plugin):
+    plugin(
+        "extractor_acme",
+        claiming({"signatures": [(0, b"AC")], "extensions": [".acme"]}, '"title", "x"'),
+    )
+    assert "title - x" not in run(write("a.acme", picture())).lines
+
+
+def test_a_plugin_adds_to_a_known_type_with_its_own_types_and_options(plugin):
+    claims = {"mimetypes": ["image/*"], "types": {"gloss": {"kind": "integer"}}}
+    plugin("extractor_acme", claiming(claims, '"gloss", str(options["level"])'))
+    name = write("a.jpg", picture())
+    assert records("-l", "acme(level=3)", "-p", "gloss", name)[0]["keywords"] == {"gloss": [3]}
+    assert "gloss - 4" in run("--config", write("c.toml", "[plugin.acme]\nlevel = 4"), name).lines
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("x = 1\ndef extract(:", "SyntaxError: invalid syntax (PATH, line 2)"),
+        ("import absent", "ModuleNotFoundError: No module named 'absent' (PATH, line 1)"),
+        ("def extract(f, d, p): pass", "extract() returned NoneType, not a list of Keyword (PATH)"),
+        ("def extract(f, d, p): return [('a', 1)]", "returned a tuple among its keywords"),
+        ("def extract(f, d, p): p.clear(); raise SystemExit", "SystemExit (PATH, line 1)"),
+        ("x = 1", "it has no function extract"),
+        ("CLAIMS = dict(a={})", "CLAIMS on line 1 must be a dictionary of plain literals"),
+        ("CLAIMS = {'signatures': ['AC']}", "must be a list of (offset, bytes) pairs"),
+        ("CLAIMS = {'extension': []}", "unknown key 'extension'"),
+    ],
+)
+def test_a_broken_plugin_is_named_and_the_rest_works(plugin, source, message):
+    path = plugin("extractor_broken", source)
+    done = run(write("a.html", page()))
+    assert "title - Tide table" in done.lines
+    [line] = done.err.splitlines()
+    assert message.replace("PATH", path) in line and path in line
+
+
+def test_damage_keeps_what_was_found(plugin):
+    plugin(
+        "extractor_acme",
+        """
+        from extract import Keyword, ParseError
+        def extract(filename, data, prev):
+            raise ParseError("it ends early", keywords=[Keyword("mimetype", "application/x-acme")])
+        """,
+    )
+    done = run(write("a", "ACME"))
+    assert (done.lines, done.err) == (
+        ["mimetype - application/x-acme"],
+        "extract: a: it ends early\n",
+    )
+    assert done.returncode == 1 and "Traceback" in run("--explain", "a").out
