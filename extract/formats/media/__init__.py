@@ -1,0 +1,1 @@
+"""Tag systems, containers and stream properties of audio and video files."""

@@ -1,0 +1,143 @@
+"""Audio streams that have no container, with ID3v2 tags in front and APE or ID3v1 tags behind."""
+
+from __future__ import annotations
+
+from extract.formats.media import ape, frames, id3
+from extract.formats.media.audio import Salvage, mutagen_parsing, open_section, stream_keywords
+from extract.formats.media.tags import add_missing
+from extract.limits import MB
+from extract.model.errors import ParseError
+from extract.model.keyword import Keyword
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from extract.model.mapped import Data
+
+_SIGNATURES = {
+    b"fLaC": "FLAC",
+    b"MAC ": "Monkey's Audio",
+    b"wvpk": "WavPack",
+    b"MPCK": "Musepack",
+    b"MP+\x07": "Musepack",
+    b"MP+\x17": "Musepack",
+    b"TTA1": "TrueAudio",
+    b"OFR ": "OptimFROG",
+    b"tBaK": "TAK",
+    b"ADIF": "AAC",
+}
+# For each codec: the MIME type, and mutagen's module and class for its stream header.
+_CODECS = {
+    "MP1": ("audio/mpeg", "mp3", "MPEGInfo"),
+    "MP2": ("audio/mpeg", "mp3", "MPEGInfo"),
+    "MP3": ("audio/mpeg", "mp3", "MPEGInfo"),
+    "AAC": ("audio/aac", "aac", "AACInfo"),
+    "AC-3": ("audio/ac3", "ac3", "AC3Info"),
+    "FLAC": ("audio/flac", "", ""),
+    "Monkey's Audio": ("audio/x-ape", "monkeysaudio", "MonkeysAudioInfo"),
+    "WavPack": ("audio/x-wavpack", "wavpack", "WavPackInfo"),
+    "Musepack": ("audio/x-musepack", "musepack", "MusepackInfo"),
+    "TrueAudio": ("audio/x-tta", "trueaudio", "TrueAudioInfo"),
+    "OptimFROG": ("audio/x-optimfrog", "optimfrog", "OptimFROGInfo"),
+    "TAK": ("audio/x-tak", "tak", "TAKInfo"),
+}
+_BITRATE_MODES = {1: "constant", 2: "variable", 3: "average"}
+_MOST_STACKED_TAGS = 16
+# How far behind a tag the first frame is looked for: taggers leave padding and old data there.
+_SYNC_REACH = MB
+
+
+def bare_keywords(data: Data, first_frame: int = 0) -> list[Keyword]:
+    """Describe the file, or return nothing if it is no such stream."""
+    tag_starts: list[int] = []
+    start = first_frame
+    while (tag_end := id3.v2_end(data, start)) > start and len(tag_starts) < _MOST_STACKED_TAGS:
+        tag_starts.append(start)
+        start = tag_end
+    v1_start = id3.v1_start(data)
+    end, ape_end = ape.find_tag(data, v1_start)
+    start, codec = _find_stream(data, start, end, _SYNC_REACH if tag_starts else 1)
+    if not codec and not tag_starts:
+        return []
+    found = [Keyword("mimetype", _CODECS[codec or "MP3"][0])]
+    salvage = Salvage(found)
+    properties: list[Keyword] = []
+    if codec == "FLAC":
+        from extract.formats.media.flac import read_flac
+
+        with salvage:
+            read_flac(data, start, end, found)
+    for tag_start in tag_starts:
+        tags: list[Keyword] = []
+        with salvage:
+            id3.read_v2(data, tag_start, tags)
+        add_missing(found, tags)
+    if end < ape_end:
+        tags = []
+        with salvage:
+            ape.read_tag(data, end, ape_end, tags)
+        add_missing(found, tags)
+    add_missing(found, id3.v1_keywords(data[v1_start:]))
+    with salvage:
+        if codec and codec != "FLAC":
+            properties = _stream_properties(data, start, end, codec)
+        elif not codec and data[start : min(end, start + _SYNC_REACH)].strip(b"\0"):
+            raise ParseError("no audio frames follow the ID3 tag")
+    add_missing(found, properties)
+    return salvage.finish()
+
+
+def _find_stream(data: Data, start: int, end: int, reach: int) -> tuple[int, str | None]:
+    head = data[start : start + 16]
+    # Some signatures are ordinary words, but no header is all text.
+    if (codec := _SIGNATURES.get(head[:4])) and (not head.isascii() or min(head) < ord("\t")):
+        return start, codec
+    if run := frames.find_run(data, start, end, reach):
+        return run
+    # A tag is evidence enough for a stream that is cut short in its first frames.
+    frame = frames.frame_at(data, start) if reach > 1 else None
+    return start, frame[2][0] if frame else None
+
+
+def _stream_properties(data: Data, start: int, end: int, codec: str) -> list[Keyword]:
+    _, module_name, class_name = _CODECS[codec]
+    module = __import__(f"mutagen.{module_name}", fromlist=[class_name])
+    stream = open_section(data, start, end)
+    with mutagen_parsing(f"the {codec} header"):
+        if module_name == "mp3":
+            return _mpeg_properties(module.MPEGFrame(stream), data, start, end)
+        arguments = (stream, 0) if codec == "TrueAudio" else (stream,)
+        info = getattr(module, class_name)(*arguments)
+    if codec == "AAC":
+        _measure(info, data, start, end)
+    elif getattr(info, "codec", "") == "ec-3":
+        codec = "E-AC-3"
+    elif codec == "TrueAudio":  # mutagen skips these two fields
+        info.channels, info.bits_per_sample = data[start + 6], data[start + 8]
+    encoder = Keyword("encoder", getattr(info, "encoder_info", None))
+    return stream_keywords(info, codec, end - start) + [encoder]
+
+
+def _mpeg_properties(frame: Any, data: Data, start: int, end: int) -> list[Keyword]:
+    """The first frame has a length only if it is a Xing or VBRI header that counts the frames."""
+    mode = _BITRATE_MODES.get(int(getattr(frame, "bitrate_mode", 0)))
+    if not getattr(frame, "length", 0):
+        frame.length = (end - start) * 8 / frame.bitrate
+        mode = "variable" if _measure(frame, data, start, end) else "constant"
+    return [
+        *stream_keywords(frame, f"MP{frame.layer}"),
+        Keyword("bitrate mode", mode),
+        Keyword("format version", f"MPEG-{frame.version}"),
+        Keyword("encoder", getattr(frame, "encoder_info", None)),
+        Keyword("track gain", getattr(frame, "track_gain", None)),
+        Keyword("track peak", getattr(frame, "track_peak", None)),
+        Keyword("album gain", getattr(frame, "album_gain", None)),
+    ]
+
+
+def _measure(info: Any, data: Data, start: int, end: int) -> bool:
+    """Correct a length that was estimated from the opening, if the bitrate turns out to vary."""
+    if byte_rate := frames.measured_byte_rate(data, start, end):
+        info.length, info.bitrate = (end - start) / byte_rate, byte_rate * 8
+    return bool(byte_rate)

@@ -1,0 +1,128 @@
+"""Calls the MediaInfo library that the pymediainfo package ships.
+
+The package's own wrapper is left unused: it takes several times as long to import as the library
+takes to load, changes settings for the whole process, and has every field formatted as XML.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import sys
+
+from extract import limits
+from extract.formats.streams import passed
+from extract.model.errors import ParseError
+from extract.model.mapped import Data
+
+GENERAL, VIDEO, AUDIO, TEXT = range(4)
+_FILE_NAMES = {"win32": "MediaInfo.dll", "darwin": "libmediainfo.0.dylib"}
+_HANDLE, _SIZE, _OFFSET, _STRING = (
+    ctypes.c_void_p,
+    ctypes.c_size_t,
+    ctypes.c_int64,
+    ctypes.c_wchar_p,
+)
+# Each function's result, then its arguments, as in MediaInfoDLL.h.
+_PROTOTYPES = {
+    "New": (_HANDLE,),
+    "Delete": (None, _HANDLE),
+    "Option": (_STRING, _HANDLE, _STRING, _STRING),
+    "Open_Buffer_Init": (_SIZE, _HANDLE, _OFFSET, _OFFSET),
+    "Open_Buffer_Continue": (_SIZE, _HANDLE, ctypes.c_char_p, _SIZE),
+    "Open_Buffer_Continue_GoTo_Get": (_OFFSET, _HANDLE),
+    "Open_Buffer_Finalize": (_SIZE, _HANDLE),
+    "Count_Get": (_SIZE, _HANDLE, ctypes.c_int, _SIZE),
+    "Get": (_STRING, _HANDLE, ctypes.c_int, _SIZE, _STRING, ctypes.c_int, ctypes.c_int),
+}
+_FINISHED = 0x08
+_VALUE, _BY_NAME = 1, 0
+_PIECE_BYTES = 64 * limits.KB
+# The boxes through which a QuickTime or MP4 file can name other files, which the library would
+# open: data references, reference movies, and a compressed header that could hold either.
+_REFERRING_BOXES = (b"dref", b"rmra", b"cmov")
+_loaded: list[ctypes.CDLL] = []
+
+
+def _library() -> ctypes.CDLL:
+    if not _loaded:
+        name = _FILE_NAMES.get(sys.platform, "libmediainfo.so.0")
+        bundled = (os.path.join(folder, "pymediainfo", name) for folder in sys.path if folder)
+        try:
+            # Where pymediainfo has no wheel, it relies on the system's copy too.
+            library = ctypes.CDLL(next(filter(os.path.isfile, bundled), name), os.RTLD_LAZY)
+        except OSError as error:
+            raise ParseError(
+                "reading video needs the MediaInfo library, which is missing"
+            ) from error
+        for function_name, (result, *arguments) in _PROTOTYPES.items():
+            function = getattr(library, f"MediaInfo_{function_name}")
+            function.restype, function.argtypes = result, arguments
+        _loaded.append(library)
+    return _loaded[0]
+
+
+class Analysis:
+    """One file as read by one of the library's parsers, such as "Mk". Use it in a `with`.
+
+    The library is given bytes and never a name, and no parser for playlists can be reached.
+    """
+
+    def __init__(self, data: Data | bytes, parser: str) -> None:
+        self._library = _library()
+        self._handle = self._library.MediaInfo_New()
+        self._data = data
+        self._parser = parser
+
+    def __enter__(self) -> Analysis:
+        self._library.MediaInfo_Option(self._handle, "File_ForceParser", self._parser)
+        self._library.MediaInfo_Option(self._handle, "File_ParseSpeed", "0")
+        self._feed()
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self._library.MediaInfo_Delete(self._handle)
+
+    def count(self, kind: int) -> int:
+        return int(self._library.MediaInfo_Count_Get(self._handle, kind, -1))
+
+    def text(self, kind: int, number: int, field: str) -> str:
+        return str(self._library.MediaInfo_Get(self._handle, kind, number, field, _VALUE, _BY_NAME))
+
+    def number(self, kind: int, number: int, field: str) -> float | None:
+        """Return a numeric field. Of several, as "48000 / 24000", the first is the output's."""
+        try:
+            return float(self.text(kind, number, field).partition(" ")[0]) or None
+        except ValueError:
+            return None
+
+    def _feed(self) -> None:
+        library, handle, size = self._library, self._handle, len(self._data)
+        library.MediaInfo_Open_Buffer_Init(handle, size, 0)
+        at = 0
+        # In a stream with no index the library would search to the end for what it lacks.
+        allowance = limits.BLOCK_BYTES
+        while 0 <= at < size and allowance > 0:
+            piece = self._piece(at)
+            if library.MediaInfo_Open_Buffer_Continue(handle, piece, len(piece)) & _FINISHED:
+                break
+            wanted = library.MediaInfo_Open_Buffer_Continue_GoTo_Get(handle)
+            if wanted == -1:
+                at += len(piece)
+                allowance -= len(piece)
+            else:
+                # A fragmented file is read with one jump for each fragment.
+                allowance -= _PIECE_BYTES // 256
+                at = wanted
+                library.MediaInfo_Open_Buffer_Init(handle, size, at)
+        library.MediaInfo_Open_Buffer_Finalize(handle)
+
+    def _piece(self, at: int) -> bytes:
+        margin = min(at, 3)  # so that a name on the border of two pieces is caught in both
+        piece = self._data[at - margin : at + _PIECE_BYTES + 3]
+        if isinstance(self._data, Data):
+            passed(self._data, at, at + _PIECE_BYTES)
+        if self._parser == "Mpeg4":
+            for name in _REFERRING_BOXES:
+                piece = piece.replace(name, b"free")
+        return piece[margin : margin + _PIECE_BYTES]

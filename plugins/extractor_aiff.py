@@ -1,0 +1,76 @@
+"""AIFF and AIFF-C: the stream, text chunks, and ID3 and XMP tags."""
+
+import struct
+
+from extract import Data, Keyword, ParseError
+from extract.formats.damage import parsing
+from extract.formats.media.audio import Salvage
+from extract.formats.media.chunks import IFF, add_tags, chunk_text, chunks
+from extract.formats.media.fields import fixed_text
+
+CLAIMS = {"version": 1, "signatures": [(8, b"AIFF"), (8, b"AIFC")], "aliases": ["gstreamer"]}
+
+_TEXT_TYPES = {b"NAME": "title", b"AUTH": "artist", b"(c) ": "copyright", b"ANNO": "comment"}
+# Channels, sample frames, sample size, and the rate as an 80-bit float.
+_COMMON = struct.Struct(">HIHHQ")
+_CODECS = dict.fromkeys((b"", b"none", b"sowt", b"twos", b"raw ", b"in24", b"in32"), "PCM")
+_CODECS |= {b"fl32": "IEEE float", b"fl64": "IEEE float", b"alaw": "A-law", b"ulaw": "µ-law"}
+_CODECS |= {b"ima4": "IMA ADPCM", b"mac3": "MACE 3:1", b"mac6": "MACE 6:1"}
+# These codecs count packets where the others count samples.
+_PACKET_SAMPLES = {b"ima4": 64, b"mac3": 6, b"mac6": 6}
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if data[:4] != b"FORM" or data[8:12] not in (b"AIFF", b"AIFC"):
+        return prev
+    found = [Keyword("mimetype", "audio/x-aiff")]
+    salvage = Salvage(found)
+    listed = list(chunks(data, 12, len(data), IFF))
+    native = []
+    common = None
+    for name, start, end in listed:
+        if name in _TEXT_TYPES:
+            native.append(Keyword(_TEXT_TYPES[name], chunk_text(data, start, end, "mac_roman")))
+        elif name == b"COMT":
+            native += _comments(data, start, min(end, len(data)))
+        elif name == b"COMM":
+            common = data[start : min(end, start + _COMMON.size + 4)]
+    add_tags(data, listed, native, found, salvage)
+    if common is None:
+        raise ParseError("the common chunk is missing", found)
+    with parsing("the common chunk", found):
+        found += _stream_keywords(common, data[8:12] == b"AIFC")
+    return prev + salvage.finish()
+
+
+def _comments(data: Data, start: int, end: int) -> list[Keyword]:
+    """Each comment has a time, a marker and a length before it."""
+    found = []
+    at = start + 2
+    for _ in range(int.from_bytes(data[start:at])):
+        if at + 8 > end:
+            break
+        size = int.from_bytes(data[at + 6 : at + 8])
+        found.append(
+            Keyword("comment", chunk_text(data, at + 8, min(at + 8 + size, end), "mac_roman"))
+        )
+        at += 8 + size + size % 2
+    return found
+
+
+def _stream_keywords(common: bytes, may_be_compressed: bool) -> list[Keyword]:
+    channels, frames, depth, exponent, mantissa = _COMMON.unpack_from(common)
+    rate = mantissa * 2.0 ** (exponent - 16383 - 63)
+    compression = common[_COMMON.size :].lower() if may_be_compressed else b""
+    codec = _CODECS.get(compression) or fixed_text(common[_COMMON.size :])
+    samples = frames * _PACKET_SAMPLES.get(compression, 1)
+    return [
+        Keyword("duration", samples / rate if samples and rate else None),
+        Keyword("audio codec", codec),
+        Keyword("channels", channels),
+        Keyword("sample rate", rate),
+        Keyword("audio depth", depth or None),
+        Keyword(
+            "audio bitrate", rate * depth * channels if codec in ("PCM", "IEEE float") else None
+        ),
+    ]

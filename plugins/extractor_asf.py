@@ -1,0 +1,89 @@
+"""Windows Media: ASF, WMA and WMV."""
+
+from __future__ import annotations
+
+from extract import Data, Keyword, ParseError, limits
+from extract.formats.media.audio import Salvage, mutagen_parsing, open_section, stream_keywords
+from extract.formats.media.fields import utc_date
+from extract.formats.media.tags import named_tag, picture_keywords, tag_keywords
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+CLAIMS = {
+    "version": 1,
+    "signatures": [(0, b"\x30\x26\xb2\x75\x8e\x66\xcf\x11")],
+    "aliases": ["gstreamer"],
+}
+# GUIDs as they are stored, from section 10 of the ASF specification.
+_HEADER = bytes.fromhex("3026b2758e66cf11a6d900aa0062ce6c")
+_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
+_STREAM_PROPERTIES = bytes.fromhex("9107dcb7b7a9cf118ee600c00c205365")
+_VIDEO_MEDIA = bytes.fromhex("c0ef19bc4d5bcf11a8fd00805f5c442b")
+_AUDIO_MEDIA = bytes.fromhex("409e69f84d5bcf11a8fd00805f5c442b")
+_CONTENT_ENCRYPTION = bytes.fromhex("fbb3112223bdd211b4b700a0c955fc6e")
+_UNIX_TIME_OF_1601 = -11_644_473_600
+# What the encoder notes for the decoder and the media library.
+_BOOKKEEPING: tuple[str, ...]
+_BOOKKEEPING = ("WMFSDK", "IsVBR", "DeviceConformance", "WMADRC", "MediaClass", "ASFLeaky", "VBR ")
+_BOOKKEEPING += ("Buffer ", "PeakValue", "AverageLevel", "AspectRatio", "EncodingTime", "WM")
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if data[:16] != _HEADER:
+        return prev
+    header = data[: min(int.from_bytes(data[16:24], "little"), limits.BLOCK_BYTES)]
+    has_video = _VIDEO_MEDIA in header
+    is_audio = _AUDIO_MEDIA in header and not has_video
+    mimetype = "audio/x-ms-wma" if is_audio else "video/x-ms-wmv" if has_video else "video/x-ms-asf"
+    found = [Keyword("mimetype", mimetype)]
+    salvage = Salvage(found)
+    info = None
+    with salvage:
+        info = _read_tags(data, found)
+    if (at := header.find(_FILE_PROPERTIES)) >= 0:
+        ticks = int.from_bytes(header[at + 48 : at + 56], "little")
+        found.append(Keyword("creation date", utc_date(ticks // 10**7 + _UNIX_TIME_OF_1601)))
+    if _CONTENT_ENCRYPTION in header:
+        found.append(Keyword("encrypted", True))
+    # mutagen takes whatever stream comes last for the audio.
+    if info and is_audio and header.count(_STREAM_PROPERTIES) == 1:
+        at = header.find(_STREAM_PROPERTIES) + 92
+        info.bits_per_sample = int.from_bytes(header[at : at + 2], "little")
+        found += stream_keywords(info, info.codec_type or info.codec_name)
+    else:
+        from extract.formats.media.video import required_streams
+
+        with salvage:
+            required_streams(data, "Wm", found)
+    return prev + salvage.finish()
+
+
+def _read_tags(data: Data, found: list[Keyword]) -> Any:
+    """Add the tags, and return mutagen's description of the audio."""
+    from mutagen.asf import ASF
+
+    with mutagen_parsing("the ASF header"):
+        asf: Any = ASF(open_section(data, 0, len(data)))  # type: ignore[no-untyped-call]
+    pictures = []
+    has_track_number = "WM/TrackNumber" in asf.tags
+    for name, attribute in asf.tags:
+        value = attribute.value
+        if name == "WM/Picture" and isinstance(value, bytes):
+            pictures.append(value)
+        elif name == "WM/Track":  # an older tag, which counts from zero
+            if not has_track_number and len(str(value)) < 10 and str(value).isdecimal():
+                found += tag_keywords("track number", str(int(value) + 1))
+        elif not isinstance(value, bytes) and not name.removeprefix("WM/").startswith(_BOOKKEEPING):
+            found += named_tag(name.removeprefix("WM/"), str(value))
+    found += picture_keywords([_picture(value) for value in pictures])
+    return asf.info
+
+
+def _picture(value: bytes) -> tuple[int, bytes]:
+    """A type and a size come first, then two strings, and the picture last."""
+    size = int.from_bytes(value[1:5], "little")
+    if len(value) < size + 9:
+        raise ParseError("a picture in the ASF header is cut short")
+    return value[0], value[len(value) - size :]

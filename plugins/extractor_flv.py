@@ -1,0 +1,83 @@
+"""Flash video: streams, and what the encoder noted in `onMetaData`."""
+
+from __future__ import annotations
+
+import struct
+
+from extract import Data, Keyword, limits
+from extract.formats.damage import parsing
+from extract.formats.media.audio import Salvage
+from extract.formats.media.fields import utc_date
+from extract.formats.media.tags import named_tag
+from extract.formats.media.video import required_streams
+from extract.formats.strings import decode_undeclared, dimensions
+
+CLAIMS = {"version": 1, "signatures": [(0, b"FLV\x01")], "aliases": ["gstreamer"]}
+
+_METADATA_NAME = b"\x02\x00\x0aonMetaData"
+_TYPES = {"creator": "created by software", "metadatacreator": "produced by software"}
+_TYPES |= {"metadatadate": "modification date", "duration": "duration"}
+# Markers of the AMF0 specification, section 2.1.
+_NUMBER, _STRING, _OBJECT, _MAP, _ARRAY, _DATE, _LONG_STRING = 0, 2, 3, 8, 10, 11, 12
+_FIXED_SIZES = {1: 1, 5: 0, 6: 0, 7: 2, 13: 0}
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if data[:4] != b"FLV\x01":
+        return prev
+    found = [Keyword("mimetype", "video/x-flv")]
+    salvage = Salvage(found)
+    notes: dict[str, str | float | None] = {}
+    start = data.find(_METADATA_NAME, 0, 4 * limits.KB)
+    if start >= 0:
+        size = int.from_bytes(data[max(start - 10, 0) : max(start - 7, 0)])
+        with salvage, parsing("the metadata"):
+            _read_value(data[start + len(_METADATA_NAME) : start + size], 0, notes)
+    for name, value in notes.items():
+        if name in _TYPES:
+            found.append(Keyword(_TYPES[name], value or None))
+        elif isinstance(value, str):
+            found += [keyword for keyword in named_tag(name, value) if keyword.type != "unknown"]
+    with salvage:
+        required_streams(data, "Flv", found)
+    width, height = (_side(notes.get(name)) for name in ("width", "height"))
+    found.append(Keyword("video dimensions", dimensions(width, height)))
+    return prev + salvage.finish()
+
+
+def _side(value: str | float | None) -> int | None:
+    return int(value) if isinstance(value, float) and 0 < value < 1 << 16 else None
+
+
+def _read_value(
+    script: bytes, at: int, members: dict[str, str | float | None]
+) -> tuple[str | float | None, int]:
+    """Return a value, if it is a simple one, and its end. An object fills `members` instead."""
+    marker = script[at]
+    at += 1
+    if marker == _NUMBER:
+        return struct.unpack_from(">d", script, at)[0], at + 8
+    if marker == _DATE:
+        return utc_date(struct.unpack_from(">d", script, at)[0] / 1000), at + 10
+    if marker in (_STRING, _LONG_STRING):
+        return _read_string(script, at, 2 if marker == _STRING else 4)
+    if marker == _ARRAY:
+        count, at = int.from_bytes(script[at : at + 4]), at + 4
+        for _ in range(count):
+            at = _read_value(script, at, {})[1]
+        return None, at
+    if marker in (_OBJECT, _MAP):
+        at += 4 if marker == _MAP else 0
+        # Some encoders leave out the end marker of the outermost object.
+        while at + 3 < len(script) and script[at : at + 3] != b"\0\0\x09":
+            name, at = _read_string(script, at, 2)
+            members[name], at = _read_value(script, at, {})
+        return None, at + 3
+    if marker not in _FIXED_SIZES:
+        raise ValueError(f"{marker} is no type of value")
+    return None, at + _FIXED_SIZES[marker]
+
+
+def _read_string(script: bytes, at: int, width: int) -> tuple[str, int]:
+    end = at + width + int.from_bytes(script[at : at + width])
+    return decode_undeclared(script[at + width : end]), end

@@ -1,0 +1,101 @@
+"""WAV, with RF64 and Broadcast Wave: the stream, and INFO, bext, ID3 and XMP tags."""
+
+from __future__ import annotations
+
+import struct
+
+from extract import Data, Keyword, ParseError
+from extract.formats.damage import parsing
+from extract.formats.media.audio import Salvage
+from extract.formats.media.chunks import IFF, RIFF, add_tags, chunk_text, chunks, info_keywords
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from extract.formats.media.chunks import Chunk
+
+CLAIMS = {"version": 1, "signatures": [(8, b"WAVE")], "aliases": ["gstreamer"]}
+
+# By format tag (RFC 2361). In the first group, every block holds one sample of each channel.
+_UNCOMPRESSED = {1: "PCM", 3: "IEEE float", 6: "A-law", 7: "µ-law"}
+_CODECS = _UNCOMPRESSED | {2: "ADPCM", 0x11: "IMA ADPCM", 0x22: "TrueSpeech", 0x31: "GSM 6.10"}
+_CODECS |= {0x50: "MP2", 0x55: "MP3", 0xFF: "AAC", 0x161: "WMA", 0x2000: "AC-3", 0x2001: "DTS"}
+_EXTENSIBLE = 0xFFFE
+# What writers put for the size of the samples when they cannot go back to fill it in.
+_OPEN_SIZES = (0xFFFFFFFF, 0x7FFFFFFF, 0x7FFFF000)
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if data[:4] not in (b"RIFF", b"RIFX", b"RF64", b"BW64") or data[8:12] != b"WAVE":
+        return prev
+    found = [Keyword("mimetype", "audio/x-wav")]
+    salvage = Salvage(found)
+    header = IFF if data[:4] == b"RIFX" else RIFF
+    listed = _chunks(data, header)
+    spans = {name: (start, end) for name, start, end in reversed(listed)}
+    native = info_keywords(data, listed, header)
+    if b"bext" in spans:
+        native += _broadcast_keywords(data, *spans[b"bext"])
+    add_tags(data, listed, native, found, salvage)
+    if b"fmt " not in spans:
+        raise ParseError("the format chunk is missing", found)
+    with parsing("the format chunk", found):
+        found += _stream_keywords(data, spans, header.format[0])
+    return prev + salvage.finish()
+
+
+def _chunks(data: Data, header: struct.Struct) -> list[Chunk]:
+    """List the chunks, with the true size of the samples where their header cannot hold it."""
+    listed: list[Chunk] = []
+    for name, start, end in chunks(data, 12, len(data), header):
+        if name == b"data":
+            is_unfinished = end == start and not next(chunks(data, end, len(data), header), None)
+            if end - start in _OPEN_SIZES or is_unfinished:
+                size = int.from_bytes(data[28:36], "little") if data[12:16] == b"ds64" else 0
+                end = start + size if size else len(data)
+                return [
+                    *listed,
+                    (name, start, end),
+                    *chunks(data, end + size % 2, len(data), header),
+                ]
+        listed.append((name, start, end))
+    return listed
+
+
+def _stream_keywords(data: Data, spans: dict[bytes, tuple[int, int]], order: str) -> list[Keyword]:
+    start, end = spans[b"fmt "]
+    fields = data[start : min(end, start + 26)].ljust(16 if end - start == 14 else 0, b"\0")
+    tag, channels, rate, byte_rate, block_size, depth = struct.unpack_from(order + "HHIIHH", fields)
+    if tag == _EXTENSIBLE and len(fields) == 26:
+        valid_bits, tag = struct.unpack_from(order + "H4xH", fields, 18)
+        depth = valid_bits or depth
+    start, end = spans.get(b"data", (0, 0))
+    samples = 0
+    if tag in _UNCOMPRESSED:
+        byte_rate = rate * max(block_size, channels * -(-depth // 8))
+    elif b"fact" in spans:
+        (samples,) = struct.unpack_from(order + "I", data, spans[b"fact"][0])
+    seconds = samples / rate if samples and rate else (end - start) / byte_rate if byte_rate else 0
+    return [
+        Keyword("duration", seconds or None),
+        Keyword("audio codec", _CODECS.get(tag, f"0x{tag:04X}")),
+        Keyword("channels", channels),
+        Keyword("sample rate", rate),
+        Keyword("audio depth", depth or None),
+        Keyword("audio bitrate", byte_rate * 8),
+    ]
+
+
+def _broadcast_keywords(data: Data, start: int, end: int) -> list[Keyword]:
+    """EBU Tech 3285, section 2.3. Date and time may have any separator."""
+
+    def field(offset: int, size: int) -> str:
+        return chunk_text(data, start + offset, min(start + offset + size, end))
+
+    day, time = ("".join(filter(str.isdigit, text)) for text in (field(320, 10), field(330, 8)))
+    return [
+        Keyword("description", field(0, 256)),
+        Keyword("author name", field(256, 32)),
+        Keyword("identifier", field(288, 32)),
+        Keyword("creation date", day + time * (len(time) == 6) if len(day) == 8 else None),
+        Keyword("information", field(602, end)),
+    ]
