@@ -25,6 +25,9 @@ CLAIMS = {
         (0, b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
         (0, b"\x9b\xa5\x21\0"),
         (0, b"\xdb\xa5\x2d\0"),
+        (0, b"\x31\xbe\0\0\0\xab"),
+        (0, b"\x32\xbe\0\0\0\xab"),
+        (0, b"\xfe\x37\0"),
         (0, b"\x09\0\4\0"),
         (0, b"\x09\2\6\0"),
         (0, b"\x09\4\6\0"),
@@ -39,7 +42,7 @@ _WITH_BODY = (kinds.WORD, kinds.EXCEL, kinds.POWERPOINT)
 @once_per_file
 def _kind(data: Data) -> kinds.Kind | None:
     if data[:8] != SIGNATURE:
-        return kinds.kind_of_bare_file(data[:8])
+        return kinds.kind_of_bare_file(data[:128])
     return kinds.kind_of(open_ole(data))
 
 
@@ -122,7 +125,7 @@ def children(filename: str, data: Data) -> Iterator[Child]:
     with parsing("the document"):
         body = _body(data)
         if root := root_storage(data):
-            if wrapped := wrapped_file(root, "object.bin"):
+            if wrapped := wrapped_file(root, "object"):
                 yield wrapped
             yield from (object_child(storage, storage.name) for storage in object_storages(root))
         if body:

@@ -51,12 +51,12 @@ _FIRST_GROUP, _UNDO, _BOLD = 0xD0, 0xF1, 12
 
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     if data[:4] != b"\xffWPC" or len(data) < _HEADER.size:
-        return prev
+        raise UnsupportedInput
     start, kind, major, minor, password, index = _HEADER.unpack_from(data)
     if kind == _GRAPHIC:
         return prev + [Keyword("mimetype", "image/x-wpg")]
     if kind not in (_DOCUMENT, _MAC_DOCUMENT):
-        return prev
+        raise UnsupportedInput
     found = [Keyword("mimetype", "application/vnd.wordperfect")]
     if kind == _DOCUMENT and major in (_VERSION_5, _VERSION_6):
         found.append(Keyword("format version", f"{6 if major else 5}.{minor}"))

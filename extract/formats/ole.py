@@ -14,8 +14,9 @@ import olefile
 
 from extract import limits
 from extract.formats.damage import parsing
-from extract.formats.streams import once_per_file, open_stream
+from extract.formats.streams import once_per_file, open_stream, passed
 from extract.model.errors import ParseError
+from extract.model.mapped import MappedFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ SIGNATURE = olefile.MAGIC
 ENTRY_SIZE = 128
 _SECTOR_SHIFTS = (b"\x09\0\x06\0", b"\x0c\0\x06\0")  # of sectors, then of mini sectors
 _FREE = b"\xff"
+_BULK_READ = 64 * limits.KB
 
 
 class Stream:
@@ -76,6 +78,8 @@ class Stream:
             pieces.append(self._source[place : place + length])
             if len(pieces[-1]) < length:
                 raise ParseError("the file ends inside an OLE2 stream")
+            if length >= _BULK_READ and isinstance(self._source, MappedFile):
+                passed(self._source, place, place + length)
             start += length
         return b"".join(pieces)
 

@@ -56,7 +56,7 @@ def test_properties_load_no_other_formats_library():
     assert not loaded & {"PIL", "magic", "msoffcrypto", "zipfile", "email", "xlrd", "typing"}
 
 
-def test_text_has_no_field_codes_deletions_or_comments():
+def test_text_has_no_field_codes_or_deletions():
     assert body(build.reviewed_document()) == (
         [
             "Fees",
@@ -64,6 +64,7 @@ def test_text_has_no_field_codes_deletions_or_comments():
             "Do not offer less.",
             "Berth\t\tDługość",
             " Per metre.",
+            "Too low?",
         ],
         ["Fees", "eighty"],
     )
@@ -93,6 +94,32 @@ def test_any_mix_of_pieces_reads_back(paragraphs):
     content = [run for each in paragraphs for run in paragraph("x", *each)]
     expected = ["x" + "".join(t for t, how in each if how != DELETED) for each in paragraphs]
     assert body(ole(word_streams(content + paragraph())))[0] == expected
+
+
+def test_a_field_that_never_ends_loses_no_text():
+    assert body(ole(word_streams(paragraph("One \x13two") + paragraph("Three"))))[0] == [
+        "One two",
+        "Three",
+    ]
+
+
+def test_counts_that_the_summary_lacks_come_from_the_settings():
+    streams = word_streams(paragraph("x"), tables={31: struct.pack("<38xiihi", 70, 400, 2, 0)})
+    found = facts(ole(streams | build.summaries({14: 3})))
+    assert (found["word count"], found["page count"]) == ([70], [3])
+    assert "paragraph count" not in found
+
+
+@pytest.mark.parametrize(
+    ("content", "mimetype"),
+    [
+        (b"\xfe\x37\0\x23" + bytes(200), "application/msword"),
+        (b"\x31\xbe\0\0\0\xab" + bytes(200), "application/msword"),
+        (b"\x31\xbe\0\0\0\xab" + bytes(90) + b"\5" + bytes(99), "application/x-mswrite"),
+    ],
+)
+def test_the_earliest_formats_are_named(content, mimetype):
+    assert facts(content) == {"mimetype": [mimetype]}
 
 
 def test_a_fast_save_may_delete_a_piece():
@@ -152,13 +179,20 @@ def test_objects_and_pictures_come_out_as_files():
     parent, *children = read(build.reviewed_document(), "a", children=True, text=True)
     assert not parent.errors
     by_name = {child.path.removeprefix("a!/"): child for child in children}
-    assert list(by_name) == ["cennik żeglarski.txt", "_2.doc", "_3.bmp", "image1.png"]
+    assert list(by_name) == ["cennik żeglarski.txt", "_2.doc", "_3.bmp", "_4.xlsx", "image1.png"]
     assert by_name["cennik żeglarski.txt"].text == "Eighty."
     assert (by_name["_2.doc"].values("title"), by_name["_2.doc"].text) == (
         ["Inner"],
         "An inner note",
     )
     assert by_name["image1.png"].values("image dimensions") == ["1x1"]
+
+
+def test_a_damaged_package_does_not_hide_the_later_ones():
+    pool = {"_1": {"\x01Ole10Native": b"\0\0\0\0\2\0cut"}, "_2": build.package("b.txt", "", b"B")}
+    records = read(ole(word_streams(paragraph()) | {"ObjectPool": pool}), "a", children=True)
+    outcomes = [(record.path, bool(record.errors)) for record in records]
+    assert outcomes == [("a", False), ("a!/_1.bin", True), ("a!/b.txt", False)]
 
 
 def test_an_encrypted_document_keeps_its_summary():

@@ -22,14 +22,15 @@ def test_text_includes_headers_and_text_boxes(password):
     record = read(workbook(password), text=True)[0]
     assert not record.errors
     cells = ["Opłaty", "Berth\tFee", "Discount", "Margins", "Cost"]
-    assert record.text.splitlines() == [*cells, "Fees & dues Page", "Draft only"]
+    assert record.text.splitlines() == [*cells, "Fees & dues Page", "Too low?", "Draft only"]
 
 
 @EITHER_WAY
 def test_what_is_concealed(password):
     found = facts(workbook(password), hidden=True)
     assert "encrypted" not in found
-    assert found["reviewer"] == ["Night Shift", "Treasurer"]
+    assert found["reviewer"] == ["Night Shift", "Duty Clerk", "Auditor", "Treasurer"]
+    assert found["earlier revisions"] == [1]
     assert found["reviewer comment"] == ["Too low?"]
     assert found["hidden content"] == ["hidden sheet Margins: Cost", "hidden rows of sheet Opłaty"]
     assert found["local path"] == [

@@ -17,8 +17,13 @@ def test_properties():
 def test_text_is_the_last_save_without_the_masters_prompts():
     record = read(presentation(), text=True)[0]
     first_slide = ["Nabrzeże", "One", "Two", "a\tb", "c\td", "Page", "Speak slowly"]
-    assert record.text.splitlines() == [*first_slide, "Reserve plan", "Motto", "Trust"]
+    assert record.text.splitlines() == [*first_slide, "Reserve plan", "Too dear?", "Motto", "Trust"]
     assert record.hot == ["Nabrzeże"]
+
+
+def test_the_last_save_is_found_without_the_current_user():
+    expected = read(presentation(), text=True)[0].text
+    assert read(presentation(with_user=False), text=True)[0].text == expected
 
 
 def test_what_is_concealed():
@@ -39,6 +44,13 @@ def test_children():
         ("a!/horn.txt", "Toot", []),
         ("a!/image1.png", "", []),
     ]
+
+
+def test_a_damaged_object_does_not_hide_the_later_children():
+    content = presentation().replace(b"\x78\x9c", b"\x78\x00", 1)
+    damaged, *others = read(content, "a", children=True)[1:]
+    assert damaged.errors[0].startswith("the embedded file is damaged")
+    assert [child.path for child in others] == ["a!/terms.txt", "a!/horn.txt", "a!/image1.png"]
 
 
 def test_an_encrypted_presentation():

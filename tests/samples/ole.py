@@ -216,7 +216,7 @@ def word_streams(body, footnotes=(), comments=(), tables=(), flags=0):
     for index, content in tables.items():
         struct.pack_into("<II", main, 0x9A + 8 * index, len(table), len(content))
         table += content
-    return {"WordDocument": bytes(main), "1Table": table}
+    return {"WordDocument": bytes(main).ljust(4096, b"\0"), "1Table": table}
 
 
 def word_6(runs, language=0x409, second_font_charset=0, character_set=0):
@@ -264,8 +264,8 @@ def example():
     heading = "Winter Mooring Notice"
     paragraphs = [
         "The inner basin closes for dredging on 4 November and reopens in the first week of March.",
-        "Boats on pontoons A to C must move to the north quay by 31 October. The fee does not change"
-        " while a boat is away from its usual berth.",
+        "Boats on pontoons A to C must move to the north quay by 31 October. The fee does not "
+        "change while a boat is away from its usual berth.",
         "Shore power stays on through the winter. Water is turned off whenever frost is forecast.",
     ]
     body = paragraph(heading, style=HEADING)
@@ -310,6 +310,7 @@ def reviewed_document():
         "_1": package("cennik żeglarski.txt", "D:\\Łodzie\\cennik żeglarski.txt", b"Eighty.\n"),
         "_2": word_streams(paragraph("An inner note")) | summaries({2: "Inner"}),
         "_3": {"CONTENTS": b"BM" + BITMAP},
+        "_4": {"Package": b"PK\5\6" + bytes(18), "\x01CompObj": b"Excel.Sheet.12"},
     }
     thumbnail = struct.pack("<iI", -1, 8) + BITMAP
     return ole(

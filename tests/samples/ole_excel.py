@@ -112,6 +112,8 @@ def workbook(password=None):
     stream = start(len(start(0))) + b"".join(sheets.values())
     streams = {"Workbook": _encrypted(stream, password) if password else stream}
     streams["MBD0001"] = package("terms.txt", "C:\\Forms\\terms.txt", b"Pay by May.\n")
+    saves = (_record(0x138, bytes(32), _string(name)) for name in ("Duty Clerk", "Auditor"))
+    streams["Revision Log"] = b"".join(saves)
     return ole(streams | summaries({2: "Fees", 8: "Duty Clerk"}))
 
 

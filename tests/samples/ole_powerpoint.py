@@ -69,7 +69,7 @@ def _document():
     )
 
 
-def presentation(encrypted=False):
+def presentation(encrypted=False, with_user=True):
     placeholder = group(0xF011, record(0x0BC3, bytes(8)))
     number_field = _text("Page *") + record(0x0FD8, struct.pack("<I", 5))
     title = _shape(record(0x0F9E, bytes(4)))
@@ -103,5 +103,6 @@ def presentation(encrypted=False):
     token = 0xF3D1C4DF if encrypted else 0xE391C05F
     user = struct.pack("<IIIH6x", 20, token, edit, len(name)) + name.encode("cp1252", "replace")
     user = record(0x0FF6, user, struct.pack("<I", 8), name.encode("utf-16-le"))
-    streams = {"PowerPoint Document": stream, "Current User": user, "Pictures": png_record()}
+    streams = {"PowerPoint Document": stream, "Pictures": png_record()}
+    streams |= {"Current User": user} if with_user else {}
     return ole(streams | summaries({2: "Quay"}, {7: 2}))

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import struct
 
+from extract.formats.damage import parsing
 from extract.formats.legacy_office.kinds import UNKNOWN, kind_of
 from extract.formats.links import local_path
 from extract.formats.ole_pieces import piece_child, slices
 from extract.model.content import Child
+from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
@@ -20,6 +22,7 @@ _NATIVE = "\x01Ole10Native"
 # Streams that hold a file unchanged: OOXML, OpenDocument, and what Acrobat and others store.
 _FILE_STREAMS = ("Package", "package_stream", "CONTENTS")
 _EXTENSIONS = {b"%P": ".pdf", b"PK": ".zip", b"BM": ".bmp"}
+_PROGRAMS = {b"Word.Document.": ".docx", b"Excel.Sheet.": ".xlsx", b"PowerPoint.Show.": ".pptx"}
 _PACKAGE, _EMBEDDED_FILE = b"\2\0", 3
 _LONGEST_NAMES = 1 << 14
 
@@ -31,24 +34,31 @@ def object_storages(root: Storage) -> Iterator[Storage]:
     yield from root.storages("MBD")
 
 
-def object_child(storage: Storage, name: str) -> Child:
+def object_child(storage: Storage, stem: str, whole: Iterator[bytes] | None = None) -> Child:
     """Return the file that an object wraps, or else the object as an OLE2 file."""
     from extract.formats.ole_writer import compound_file
 
-    name += kind_of(storage).extension
-    return wrapped_file(storage, name) or piece_child(name, compound_file(storage))
+    extension, wrapped = UNKNOWN.extension, None
+    try:
+        with parsing("the object"):
+            extension = kind_of(storage).extension
+            wrapped = wrapped_file(storage, stem)
+    except ParseError:
+        pass  # the damage is reported when the whole object is read, and later ones are not lost
+    return wrapped or piece_child(stem + extension, whole or compound_file(storage))
 
 
-def wrapped_file(storage: Storage, name: str) -> Child | None:
+def wrapped_file(storage: Storage, stem: str) -> Child | None:
     if kind_of(storage) is not UNKNOWN:
         return None
-    stem = name.removesuffix(UNKNOWN.extension)
     if package := _package_in(storage):
-        return piece_child(package.name or name, package.content) if package.content else None
+        return piece_child(package.name or stem, package.content) if package.content else None
     if native := storage.stream(_NATIVE):
         return piece_child(stem + _EXTENSIONS.get(native[4:6], ".bin"), slices(native, 4))
     for stream in filter(None, map(storage.stream, _FILE_STREAMS)):
         if extension := _EXTENSIONS.get(stream[:2]):
+            program = storage.read("\x01CompObj") if extension == ".zip" else b""
+            extension = next((e for name, e in _PROGRAMS.items() if name in program), extension)
             return piece_child(stem + extension, slices(stream))
     return None
 

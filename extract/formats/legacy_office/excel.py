@@ -93,9 +93,14 @@ class Workbook:
             return content[1 : 1 + 2 * count].decode("utf-16-le", "replace")
         return content[1 : 1 + count].decode("latin-1")
 
-    def records(self, wanted: Container[int]) -> Iterator[tuple[int, int, bytes]]:
-        """Yield the offset, kind and content of each wanted record, and of its continuations."""
-        stream, unpack = self.stream, _HEADER.unpack_from
+    def records(
+        self, wanted: Container[int], log: Stream | None = None
+    ) -> Iterator[tuple[int, int, bytes]]:
+        """Yield the offset, kind and content of each wanted record, and of its continuations.
+
+        They are the workbook's own, unless its log of tracked changes is given.
+        """
+        stream, unpack = log or self.stream, _HEADER.unpack_from
         offset = 0
         previous_wanted = False
         while len(window := stream[offset : offset + _WINDOW]) >= 4:

@@ -27,6 +27,7 @@ _HEADER, _FOOTER, _OLD_LINK, _NOTE, _OBJECT, _DRAWING_GROUP = 0x14, 0x15, 0x17, 
 _LINKED_BOOK, _TEXT_BOX, _HYPERLINK, _CHART_TEXT = 0x1AE, 0x1B6, 0x1B8, 0x100D
 _COLUMNS, _ROW, _NUMBER_RUN = 0x7D, 0x208, 0xBD
 _CELLS = frozenset((0x06, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, _NUMBER_RUN))
+_SAVE = 0x138
 _COMMENT_OBJECT = b"\x19\0"
 _FILE_MONIKER = bytes.fromhex("0303000000000000c000000000000046")
 _WIDE_TEXT = re.compile(rb"(?:[A-Za-z]\0:\0|\\\0\\\0|f\0i\0l\0e\0:\0)(?:(?!\0\0)..)+", re.DOTALL)
@@ -51,7 +52,7 @@ def text(data: Data) -> Iterator[str]:
                 yield book.string(content, 2, count_size=1)
             else:
                 yield without_codes(book.string(content))
-    yield from (content for is_comment, content in _text_boxes(book) if not is_comment)
+    yield from (content for _, content in _text_boxes(book))
 
 
 def preview(data: Data) -> Iterator[Part]:
@@ -77,7 +78,13 @@ def _text_boxes(book: Workbook) -> Iterator[tuple[bool, str]]:
 
 def hidden(data: Data) -> Iterator[Keyword]:
     book = _readable(data)
-    yield from other_users(root_storage(data), book.users())
+    root = root_storage(data)
+    yield from other_users(root, book.users())
+    if root and (log := root.stream("Revision Log")):
+        saves = [record for _, kind, record in book.records({_SAVE}, log) if kind == _SAVE]
+        yield from (Keyword("reviewer", book.string(save, 32)) for save in saves)
+        # The first entry marks when tracking began.
+        yield Keyword("earlier revisions", len(saves[1:]) or None)
     yield from _hidden_sheets(book)
     for is_comment, content in _text_boxes(book):
         if is_comment:

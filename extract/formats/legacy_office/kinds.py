@@ -22,6 +22,8 @@ POWERPOINT = Kind("application/vnd.ms-powerpoint", ".ppt", "powerpoint")
 OUTLOOK = Kind("application/vnd.ms-outlook", ".msg")
 ENCRYPTED = Kind("application/encrypted", ".bin")
 UNKNOWN = Kind("application/x-ole-storage", ".bin")
+_EARLY_WORD = Kind(WORD.mimetype, ".doc")
+_WRITE = Kind("application/x-mswrite", ".wri")
 _PROJECT = Kind("application/vnd.ms-project", ".mpp")
 _WORKS = Kind("application/vnd.ms-works", ".wps")
 _STAR_DRAW = Kind("application/vnd.stardivision.draw", ".sda", "staroffice")
@@ -74,7 +76,12 @@ def kind_of(storage: Storage) -> Kind:
 
 
 def kind_of_bare_file(head: bytes) -> Kind | None:
-    """Recognise Word for Windows 1 and 2, and Excel workbooks that have no container."""
+    """Recognise the files of Word, Write and Excel from before they had a container."""
+    if head[:6] in (b"\x31\xbe\0\0\0\xab", b"\x32\xbe\0\0\0\xab"):
+        # Write has the format of Word for DOS, and differs by giving its count of pages.
+        return _WRITE if any(head[96:98]) else _EARLY_WORD
+    if head[:4] in (b"\xfe\x37\0\x1c", b"\xfe\x37\0\x23"):  # Word 4 and 5 for the Mac
+        return _EARLY_WORD
     if head[:2] in (b"\x9b\xa5", b"\xdb\xa5") and head[2:4] in (b"\x21\0", b"\x2d\0"):
         return WORD
     # A BOF record: its number, its length, a version and the kind of sheet that it begins.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 
-from extract.formats.legacy_office.records import Record
+from extract.formats.legacy_office.records import Record, records
 from extract.formats.ole import open_ole
 from extract.formats.streams import once_per_file
 from extract.model.errors import ParseError
@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from extract.formats.ole import Storage
+    from extract.formats.ole import Storage, Stream
     from extract.model.mapped import Data
 
 _CURRENT_USER, _EDIT, _DIRECTORY, _DOCUMENT = b"\xf6\x0f", 0x0FF5, 0x1772, 0x03E8
@@ -25,19 +25,21 @@ _MACROS = (0x07D0, 0x03FF, 0x0400)
 class Presentation:
     """The last saved state of a file of PowerPoint 97 or later."""
 
-    def __init__(self, root: Storage, current_user: bytes) -> None:
+    def __init__(self, root: Storage, stream: Stream, current_user: bytes) -> None:
         self.root = root
-        self._stream = root.stream("PowerPoint Document") or b""
+        self._stream = stream
         self._offsets: dict[int, int] = {}
         self._document_id = 0
         self.saves = 0
-        token, offset, length = struct.unpack_from("<IIH", current_user, 12)
-        self.encrypted = token == _ENCRYPTED
-        wide_name = current_user[32 + length : 32 + 3 * length]
-        if length and len(wide_name) == 2 * length and any(wide_name):
-            self.user = wide_name.decode("utf-16-le", "replace").partition("\0")[0]
+        self.encrypted = False
+        self.user = ""
+        if current_user:
+            token, offset = struct.unpack_from("<II", current_user, 12)
+            self.encrypted = token == _ENCRYPTED
+            self.user = _user_name(current_user)
         else:
-            self.user = current_user[28 : 28 + length].decode("cp1252", "replace")
+            edits = (record.start - 8 for record in records(stream) if record.kind == _EDIT)
+            offset = max(edits, default=0)
         while offset and not self.encrypted:
             offset = self._read_edit(offset)
 
@@ -73,18 +75,26 @@ class Presentation:
         return document
 
 
+def _user_name(current_user: bytes) -> str:
+    (length,) = struct.unpack_from("<H", current_user, 20)
+    wide_name = current_user[32 + length : 32 + 3 * length]
+    if len(wide_name) == 2 * length and any(wide_name):
+        return wide_name.decode("utf-16-le", "replace").partition("\0")[0]
+    return current_user[28 : 28 + length].decode("cp1252", "replace")
+
+
 @once_per_file
 def open_presentation(data: Data) -> Presentation | None:
     """Return None for a file of PowerPoint 95, whose records are different."""
     root = open_ole(data)
     root = root.storage("PP97_DUALSTORAGE") or root
+    if not (stream := root.stream("PowerPoint Document")):
+        raise ParseError("the presentation's main stream is empty")
     current_user = root.read("Current User")
     if current_user[2:4] == _CURRENT_USER:
-        return Presentation(root, current_user)
-    stream = root.stream("PowerPoint Document")
-    if stream and stream[:4] == struct.pack("<HH", 15, _DOCUMENT):
-        raise ParseError("the presentation does not say which of its saves is the last")
-    return None
+        return Presentation(root, stream, current_user)
+    # Tools that remove user names may remove the stream that points to the last save.
+    return Presentation(root, stream, b"") if Record(stream, 0).kind == _DOCUMENT else None
 
 
 def keywords(data: Data) -> Iterator[Keyword]:

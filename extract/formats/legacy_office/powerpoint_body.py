@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from extract import limits
+from extract.formats.damage import parsing
 from extract.formats.legacy_office.drawing import picture_children
-from extract.formats.legacy_office.embedded import package_paths, wrapped_file
-from extract.formats.legacy_office.kinds import kind_of
+from extract.formats.legacy_office.embedded import object_child, package_paths
 from extract.formats.legacy_office.powerpoint import Presentation, open_presentation
 from extract.formats.legacy_office.powerpoint_slides import MASTERS, NOTES, SLIDES, pages, string
 from extract.formats.legacy_office.records import Record
@@ -16,7 +16,7 @@ from extract.formats.links import local_path
 from extract.formats.ole import Storage, open_ole, root_storage
 from extract.formats.ole_pieces import inflated, piece_child, slices
 from extract.model.content import Child
-from extract.model.errors import UnsupportedInput
+from extract.model.errors import ParseError, UnsupportedInput
 from extract.model.keyword import Keyword
 from extract.model.mapped import Data
 from extract.model.progress import report_progress
@@ -49,6 +49,7 @@ def text(data: Data) -> Iterator[str]:
     for slide in pages(presentation, document, SLIDES).values():
         record = slide.load()
         yield from slide.paragraphs(record)
+        yield from (string(comment, 1) for comment in record.all(*_COMMENTS))
         footers += _footers(record)
         if facts := record.first(_SLIDE_FACTS):
             master, notes_number, flags = facts.unpack("<12xIIH")
@@ -119,10 +120,13 @@ def _opened(stored: Record) -> Storage | None:
 def children(data: Data) -> Iterator[Child]:
     presentation, document = _open(data)
     for number, stored in enumerate(_stored_objects(presentation, document), 1):
-        storage = _opened(stored)
-        name = f"object{number}{kind_of(storage).extension if storage else '.bin'}"
-        whole = piece_child(name, _file_of(stored))
-        yield (wrapped_file(storage, name) if storage else None) or whole
+        try:
+            with parsing("the object"):
+                storage = _opened(stored)
+        except ParseError:
+            storage = None  # the child reports the damage when it is read
+        stem, whole = f"object{number}", _file_of(stored)
+        yield object_child(storage, stem, whole) if storage else piece_child(f"{stem}.bin", whole)
     for sound in document.all(*_SOUNDS):
         if samples := sound.first(_SOUND_DATA):
             name, extension = string(sound, 0), string(sound, 1)

@@ -28,6 +28,7 @@ TEMPLATE, _TITLE, _SUBJECT, _KEYWORDS, _COMMENTS, AUTHOR, LAST_SAVED_BY, MERGE_S
 _FAST_SAVED, _ENCRYPTED, _SECOND_TABLE, _WRITE_PASSWORD, _WIDE = 4, 0x100, 0x200, 0x800, 0x1000
 _MAC_CHARACTERS, _MAC_ROMAN = 256, 10000
 _NO_LANGUAGE = 0x400
+_COUNT_TYPES = ("word count", "character count", "page count", "paragraph count")
 
 
 class WordFile:
@@ -41,9 +42,9 @@ class WordFile:
         self.main: Stream | Data = main
         self.header = main[:1536]
         magic, number, self.language, flags = struct.unpack_from("<HH2xH2xH", self.header)
-        if magic >> 8 not in (0xA5, 0xA6):
+        if magic >> 8 not in (0xA5, 0xA6, 0x80):  # the last two are East Asian editions
             raise ParseError("the document does not begin with Word's header")
-        self.version = 2 if number < 101 else 6 if number <= 105 else 8
+        self.version = 8 if magic == 0xA5EC or number > 105 else 6 if number > 100 else 2
         self.flags: int = flags
         self.encrypted = bool(flags & _ENCRYPTED)
         self.fast_saved = bool(flags & _FAST_SAVED)
@@ -137,6 +138,12 @@ def keywords(data: Data) -> Iterator[Keyword]:
         return
     if not word.root or SUMMARY not in word.root:
         yield from _without_summary(word)
+    if word.version > 2 and len(settings := word.table(_SETTINGS)) >= 52:
+        # LibreOffice and others count here, and leave the summary's counts out.
+        counts = (
+            count if count > 0 else None for count in struct.unpack_from("<iihi", settings, 38)
+        )
+        yield from map(Keyword, _COUNT_TYPES, counts)
     saves = word.strings(_SAVED_BY)
     for number, (author, path) in enumerate(zip(saves[::2], saves[1::2], strict=False)):
         if author or path:

@@ -38,7 +38,7 @@ _FIELDS_WITH_PATHS = ("HYPERLINK", "INCLUDE", "IMPORT", "LINK", "DDE", "RD", "DA
 def text(data: Data) -> Iterator[str]:
     word = open_word(data)
     for number, story in enumerate(_stories(word)):
-        if number not in (_MACRO_STORY, _COMMENT_STORY):
+        if number != _MACRO_STORY:
             runs = _outside_field_codes(story)
             yield from _paragraphs(run for run in runs if not run[1].get("deleted"))
 
@@ -78,6 +78,8 @@ def _outside_field_codes(runs: Iterator[Run], paths: list[str] | None = None) ->
                 codes[-1].append(part)
             elif part:
                 yield part, properties
+    # A field that never ends is no field, and what followed its mark is text.
+    yield from (("".join(code), {}) for code in codes)
 
 
 def _shown_by(code: str) -> str:
