@@ -1,5 +1,8 @@
 """PowerPoint presentations from before 2007."""
 
+import zlib
+
+from samples.ole import ole, paragraph, word_streams
 from samples.ole_powerpoint import presentation
 
 from extract.testing import facts, read
@@ -47,7 +50,8 @@ def test_children():
 
 
 def test_a_damaged_object_does_not_hide_the_later_children():
-    content = presentation().replace(b"\x78\x9c", b"\x78\x00", 1)
+    packed = zlib.compress(ole(word_streams(paragraph("An inner note"))))
+    content = presentation().replace(packed, bytes(len(packed)))
     damaged, *others = read(content, "a", children=True)[1:]
     assert damaged.errors[0].startswith("the embedded file is damaged")
     assert [child.path for child in others] == ["a!/terms.txt", "a!/horn.txt", "a!/image1.png"]
