@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from extract import Data, Hot, Keyword, ParseError, UnsupportedInput, mimetype_of
+from extract import Data, Hot, Keyword, ParseError, Part, UnsupportedInput, mimetype_of
 from extract.formats.damage import parsing
 from extract.formats.markup.dublin_core import dublin_core
 from extract.formats.markup.root import as_utf8, marked_encoding, root_of
@@ -22,6 +22,7 @@ CLAIMS = {
     "markers": [b"<svg", b":svg", b"<!doctype svg"],
     "mimetypes": ["image/svg+xml"],
     "extensions": [".svg"],
+    "previews": ["image/svg+xml"],
 }
 # Properties are looked for this far into the file.
 _SEARCHED_BYTES = 4 * MB
@@ -201,3 +202,9 @@ def hidden(filename: str, data: Data) -> Iterator[Keyword]:
         for name, value in element.attrib.items():
             if LOCAL[name] in _PATH_ATTRIBUTES and not value.startswith(("#", "data:")):
                 yield Keyword("local path", local_path(value))
+
+
+def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
+    if not _is_svg(data) or len(data) > _SEARCHED_BYTES:
+        raise UnsupportedInput
+    yield Part("drawing.svg", mimetype, data[:])

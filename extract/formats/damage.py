@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from extract.model.keyword import Keyword
 
 _CUT_SHORT = (struct.error, EOFError, IndexError)
-_MALFORMED = (ValueError, OverflowError, OSError, RecursionError, zlib.error)
+_MALFORMED = (ValueError, OverflowError, OSError, zlib.error)
 
 
 class parsing:  # noqa: N801 - it is used like a function, as contextlib's classes are
@@ -42,6 +42,8 @@ class parsing:  # noqa: N801 - it is used like a function, as contextlib's class
         if isinstance(error, ParseError):
             known = set(map(id, self._found))
             error.keywords = [*self._found, *(k for k in error.keywords if id(k) not in known)]
+        elif isinstance(error, RecursionError):
+            raise ParseError(f"{self._what} is nested too deeply", self._found) from error
         elif isinstance(error, _CUT_SHORT):
             raise ParseError(f"{self._what} is cut short or damaged", self._found) from error
         elif isinstance(error, _MALFORMED + self._errors):

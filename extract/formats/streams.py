@@ -47,7 +47,8 @@ def windows(data: Data, size: int = MB) -> Iterator[bytes]:
 
 def passed(data: Data, start: int, end: int) -> None:
     """Note that a scan is done with these bytes: give their pages back, and report progress."""
-    start -= start % mmap.PAGESIZE
+    # The kernel maps a page's neighbours along with it, so some that were given back return.
+    start = max(0, start - start % mmap.PAGESIZE - 4 * MB)
     if len(data) > MB and start < len(data) and hasattr(mmap, "MADV_DONTNEED"):
         data.madvise(mmap.MADV_DONTNEED, start, end - start)
     report_progress()

@@ -20,8 +20,17 @@ if TYPE_CHECKING:
 
 
 def providers(chain: Chain, function: str) -> list[Plugin]:
-    """Return the plugins that took the file and have that function, the file's owner first."""
-    return [plugin for plugin in chain.accepted if plugin.function(function)]
+    """Return the plugins to ask, in order: those that took the file, its owner first.
+
+    The others that ran come after, in case those pass. They are not asked otherwise, since a plugin
+    that returned `prev` has said that the file is not its own.
+    """
+    if function == "stream":
+        return [plugin for plugin in chain.ran if plugin.function(function)]
+    taking = [plugin for plugin in chain.accepted if plugin.function(function)]
+    if not taking or function == "hidden":
+        return taking
+    return taking + [p for p in chain.ran if p not in taking and p.function(function)]
 
 
 def results(

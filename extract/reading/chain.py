@@ -32,8 +32,8 @@ class Chain:
         self.errors: list[str] = []
         self.mimetype: str | None = None
         self.offered: list[Plugin] = []
-        # Those that took the file without failing to load; the one that named its type is first.
-        self.accepted: list[Plugin] = []
+        self.ran: list[Plugin] = []  # those that loaded, and neither failed nor passed the file on
+        self.accepted: list[Plugin] = []  # those that took it; the one that named its type first
         self.trace: list[tuple[str, str, float, str]] = []
         self.tracing = tracing
         self._held_back: list[Match] = []
@@ -83,6 +83,7 @@ class Chain:
         self.offered.append(plugin)
         started = perf_counter()
         damage = None
+        before = self.keywords
         try:
             self.keywords, damage = self.guard.call(plugin, self._call_extract, plugin)
         except (UnsupportedInput, UnsupportedOutput):
@@ -90,8 +91,12 @@ class Chain:
         except ParseError as failure:
             damage = failure
         else:
-            before, self.mimetype = self.mimetype, mimetype_of(self.keywords)
-            self.accepted.insert(0 if self.mimetype != before else len(self.accepted), plugin)
+            self.ran.append(plugin)
+            if (mimetype := mimetype_of(self.keywords)) != self.mimetype:
+                self.mimetype = mimetype
+                self.accepted.insert(0, plugin)
+            elif damage or len(self.keywords) != len(before) or _only_adds_to(plugin, why):
+                self.accepted.append(plugin)
         if self.tracing:
             self.trace.append((plugin.name, why, perf_counter() - started, ""))
         if damage:
@@ -134,3 +139,8 @@ class Chain:
             self.trace.append((plugin.name if plugin else "", "", 0.0, "".join(lines)))
         # The frames of a traceback keep views of the map, and large buffers, alive.
         error.__traceback__ = error.__cause__ = error.__context__ = None
+
+
+def _only_adds_to(plugin: Plugin, why: str) -> bool:
+    """Say whether a plugin that found nothing was there to add, say, text to another's format."""
+    return not claims_content(plugin) and why.startswith(("MIME type", "extension"))

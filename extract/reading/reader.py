@@ -102,7 +102,7 @@ class Reader:
         """Yield a file's record. `content` is the file itself, unless that is only a wrapper."""
         request = self.request
         keywords = chain.keywords
-        streams = any(plugin.function("stream") for plugin in chain.accepted)
+        streams = any(plugin.function("stream") for plugin in chain.ran)
         if streams or request.text or request.hidden or request.children:
             from extract.reading import body
         if request.hidden:

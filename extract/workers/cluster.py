@@ -20,11 +20,15 @@ from typing import Any
 from extract import __version__, limits
 from extract.model.errors import ConfigError, cause_of
 from extract.model.job import PAUSE, Job, Request
-from extract.reading.events import HEAD, Event
+from extract.reading.events import HEAD
 from extract.reading.reader import Reader
 from extract.registry.discovery import Catalog
 from extract.registry.plugin import Plugin
 from extract.workers.pool import Pool
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from extract.reading.events import Event
 
 _LARGEST_BATCH = 128
 _TASKS_PER_THREAD = 3
