@@ -60,3 +60,8 @@ WEB_REDIRECTS = 10
 SCHEDULER_SECONDS = 3
 # Results that one cluster task returns. A file with more is read on the local machine.
 CLUSTER_RESULT_BYTES = 64 * MB
+
+
+def unpacked_allowance(file_size: int) -> int:
+    """Return how many bytes a file of this size may unpack to."""
+    return max(UNPACKED_BYTES, file_size * UNPACKED_RATIO)

@@ -32,7 +32,7 @@ class Allowance:
     def __init__(self, file_size: int) -> None:
         self.depth = 0
         self.refused = False  # a limit on the totals was met and reported
-        self.total = max(limits.UNPACKED_BYTES, file_size * limits.UNPACKED_RATIO)
+        self.total = limits.unpacked_allowance(file_size)
         self.bytes_left = self.total
         self._children = 0
 
