@@ -65,7 +65,7 @@ def _stream_keywords(common: bytes, may_be_compressed: bool) -> list[Keyword]:
     codec = _CODECS.get(compression) or fixed_text(common[_COMMON.size :])
     samples = frames * _PACKET_SAMPLES.get(compression, 1)
     return [
-        Keyword("duration", samples / rate if samples and rate else None),
+        Keyword("duration", samples / rate if rate else None),
         Keyword("audio codec", codec),
         Keyword("channels", channels),
         Keyword("sample rate", rate),

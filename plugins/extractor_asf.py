@@ -28,6 +28,7 @@ _UNIX_TIME_OF_1601 = -11_644_473_600
 _BOOKKEEPING: tuple[str, ...]
 _BOOKKEEPING = ("WMFSDK", "IsVBR", "DeviceConformance", "WMADRC", "MediaClass", "ASFLeaky", "VBR ")
 _BOOKKEEPING += ("Buffer ", "PeakValue", "AverageLevel", "AspectRatio", "EncodingTime", "WM")
+_BOOKKEEPING += ("MediaFoundationVersion",)
 
 
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
@@ -51,7 +52,9 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     if info and is_audio and header.count(_STREAM_PROPERTIES) == 1:
         at = header.find(_STREAM_PROPERTIES) + 92
         info.bits_per_sample = int.from_bytes(header[at : at + 2], "little")
-        found += stream_keywords(info, info.codec_type or info.codec_name)
+        found += stream_keywords(
+            info, "WMA" if info.codec_type.startswith("Windows Media Audio") else info.codec_type
+        )
     else:
         from extract.formats.media.video import required_streams
 

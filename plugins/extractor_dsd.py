@@ -32,6 +32,7 @@ def _dsf_keywords(data: Data) -> list[Keyword]:
         chunk = FormatChunk(open_section(data, _DSF_HEADER_BYTES, len(data)))  # type: ignore[no-untyped-call]
         chunk.bits_per_sample = 1  # 8 in this field names the order of the bits
         found += stream_keywords(DSFInfo(chunk), "DSD")  # type: ignore[no-untyped-call]
+        found.append(Keyword("duration", 0))  # counts only in a file without samples
     return salvage.finish()
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from extract import Child, Data, Keyword, ParseError
+from extract import Child, Data, Keyword, ParseError, limits
 from extract.formats.media.audio import open_section
 from extract.formats.media.ebml import Element
 from extract.formats.media.fields import utc_date
@@ -23,16 +23,17 @@ _TAGS, _TAG, _TARGETS, _TARGET_LEVEL = 0x1254C367, 0x7373, 0x63C0, 0x68CA
 _SIMPLE_TAG, _TAG_NAME, _TAG_STRING = 0x67C8, 0x45A3, 0x4487
 _CHAPTERS, _EDITION, _CHAPTER, _DISPLAY, _CHAPTER_NAME = 0x1043A770, 0x45B9, 0xB6, 0x80, 0x85
 _ATTACHMENTS, _ATTACHED_FILE, _FILE_NAME, _FILE_DATA = 0x1941A469, 0x61A7, 0x466E, 0x465C
+_TIMESTAMP_SCALE, _TIMESTAMP, _SIMPLE_BLOCK, _BLOCK_GROUP, _BLOCK = 0x2AD7B1, 0xE7, 0xA3, 0xA0, 0xA1
 _TARGET_UIDS = (0x63C5, 0x63C4, 0x63C6)  # of a track, a chapter, an attachment
 _WANTED = (_SEEK_HEAD, _INFO, _TAGS, _CHAPTERS, _ATTACHMENTS)
 
 _SONG_LEVEL, _ALBUM_LEVEL = 30, 50
 _OF_THE_ALBUM = {"TITLE": "ALBUM", "ARTIST": "ALBUM_ARTIST", "PART_NUMBER": "DISC"}
-# Counts that muxers write for each track, and the brands that ffmpeg copies from an MP4 file.
-_BOOKKEEPING: tuple[str, ...]
+# What muxers note about each track.
 _BOOKKEEPING = ("_STATISTICS", "BPS", "DURATION", "NUMBER_OF_", "HANDLER_NAME", "VENDOR_ID")
-_BOOKKEEPING += ("MAJOR_BRAND", "MINOR_VERSION", "COMPATIBLE_BRANDS")
 _UNIX_TIME_OF_2001 = 978_307_200
+_TAIL_BYTES = 16 * limits.MB
+_MOST_FALSE_CLUSTERS = 8
 
 
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
@@ -58,6 +59,8 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         found.append(Keyword("embedded filename", name))
         if name.lower().startswith(("cover.", "cover_land.")):
             found.append(Keyword("cover picture", content.content()))
+    if not any(keyword.type == "duration" and keyword.value for keyword in streams):
+        found.append(Keyword("duration", _last_block_seconds(data, sections[_INFO][0])))
     return prev + found + streams
 
 
@@ -100,6 +103,23 @@ def _info_keywords(info: Element) -> list[Keyword]:
         Keyword("created by software", info.first(_WRITING_APP).text()),
         Keyword("produced by software", info.first(_MUXING_APP).text()),
     ]
+
+
+def _last_block_seconds(data: Data, info: Element) -> float | None:
+    """A live recording, as browsers make, states no duration, so the last frame's time gives it."""
+    at = len(data)
+    for _ in range(_MOST_FALSE_CLUSTERS):
+        at = data.rfind(_CLUSTER.to_bytes(4), max(len(data) - _TAIL_BYTES, 0), at)
+        cluster = next(Element(data, 0, at, len(data)).children(), None) if at >= 0 else None
+        if cluster is None:
+            break
+        if (start := cluster.first(_TIMESTAMP)).end:
+            grouped = (group.first(_BLOCK) for group in cluster.all(_BLOCK_GROUP))
+            heads = [block.content(3) for block in (*cluster.all(_SIMPLE_BLOCK), *grouped)]
+            last = max((int.from_bytes(head[1:], signed=True) for head in heads), default=0)
+            nanoseconds_a_tick = info.first(_TIMESTAMP_SCALE).integer() or 1_000_000
+            return max(start.integer() + last, 0) * nanoseconds_a_tick / 1e9 or None
+    return None
 
 
 def _tag_keywords(tags: list[Element]) -> list[Keyword]:

@@ -113,6 +113,10 @@ def _read_movie(data: Data, top: dict[bytes, Box], found: list[Keyword], salvage
         from extract.formats.media.video import container_keywords
 
         streams = container_keywords(header, "Mpeg4")
+    codecs = {k.value for k in streams if k.type in ("audio codec", "video codec")}
+    # Many encoders give an M4A song the general brand of MP4.
+    if found[0].value == "video/mp4" and codecs and codecs <= {"AAC", "ALAC"}:
+        found[0] = Keyword("mimetype", "audio/mp4")
     found += [Keyword("duration", None if is_fragmented else seconds), *streams]
     if xmp := top.get(_XMP_UUID) or _user_xmp(data, parts if header is data else []):
         from extract.formats.media.chunks import add_xmp
@@ -199,4 +203,15 @@ def _audio_stream(data: Data, moov: Box) -> list[Keyword]:
         return []
     if info.codec != "alac":
         info.bits_per_sample = 0  # a lossy codec has no depth, whatever the entry says
+        info.channels = 1 if _is_mono_aac(data, moov) else info.channels
     return stream_keywords(info, _MUTAGEN_CODECS[info.codec], len(data) - (moov.end - moov.start))
+
+
+def _is_mono_aac(data: Data, moov: Box) -> bool:
+    """For mono, mutagen falls back on the sample entry, in which most writers always put 2."""
+    at = data.find(b"esds", moov.start, moov.end) + 8
+    # ISO/IEC 14496-1: three nested descriptors, each with a tag, a length and fixed fields.
+    for fixed_bytes in (3, 13, 0):
+        length = data[at + 1 : at + 5]
+        at += 2 + next((n for n, byte in enumerate(length) if byte < 0x80), 3) + fixed_bytes
+    return int.from_bytes(data[at : at + 2]) >> 3 & 15 == 1

@@ -1,13 +1,15 @@
 """MPEG video: program streams (MPG, VOB), transport streams (TS, M2TS) and bare MPEG-1 and 2."""
 
-from extract import Data, Keyword, mimetype_of
+from extract import Data, Keyword, ParseError, limits, mimetype_of
+from extract.formats.strings import dimensions
 
 CLAIMS = {
     "version": 1,
     "signatures": [(0, b"\0\0\1\xba"), (0, b"\0\0\1\xb3"), (8, b"CDXA"), (376, b"G"), (388, b"G")],
     "aliases": ["gstreamer"],
 }
-_PARSERS = {b"\0\0\1\xba": "MpegPs", b"\0\0\1\xb3": "Mpegv"}
+_SEQUENCE_HEADER = b"\0\0\1\xb3"
+_PARSERS = {b"\0\0\1\xba": "MpegPs", _SEQUENCE_HEADER: "Mpegv"}
 # The offset of the first sync byte, the size of a packet, and MediaInfo's parser. Blu-ray and
 # camcorders put a time stamp before each packet.
 _TRANSPORTS = ((0, 188, "MpegTs"), (4, 192, "Bdav"))
@@ -25,7 +27,15 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     from extract.formats.media.video import required_streams
 
     found = [Keyword("mimetype", "video/mpeg" if program else "video/mp2t")]
-    return prev + required_streams(data, parser, found)
+    try:
+        return prev + required_streams(data, parser, found)
+    except ParseError:
+        # MediaInfo wants to see several frames, but a single one states its size too.
+        at = data.find(_SEQUENCE_HEADER, 0, limits.MB)
+        width, height = divmod(int.from_bytes(data[at + 4 : at + 7]), 1 << 12)
+        if at < 0 or not (size := dimensions(width, height)):
+            raise
+        return prev + found + [Keyword("video dimensions", size)]
 
 
 def _transport_parser(data: Data) -> str | None:

@@ -5,7 +5,13 @@ from __future__ import annotations
 import struct
 
 from extract import Data, Keyword, ParseError, limits
-from extract.formats.media.audio import Salvage, mutagen_parsing, open_section, stream_keywords
+from extract.formats.media.audio import (
+    Salvage,
+    mutagen_class,
+    mutagen_parsing,
+    open_section,
+    stream_keywords,
+)
 from extract.formats.media.tags import picture_keywords
 from extract.formats.media.vorbis import flac_picture, read_comments
 from extract.formats.streams import passed
@@ -120,9 +126,8 @@ def _read_tags(data: Data, first: _Page, magic: bytes, found: list[Keyword]) -> 
 def _stream_header(data: Data, magic: bytes, first: _Page) -> tuple[Any, int]:
     """Return mutagen's description, and the samples that a decoder drops at the start."""
     codec, _, module_name, class_name = _AUDIO[magic]
-    module = __import__(f"mutagen.{module_name}", fromlist=[class_name])
     with mutagen_parsing(f"the {codec} header"):
-        info = getattr(module, class_name)(open_section(data, first.at, first.end))
+        info = mutagen_class(module_name, class_name)(open_section(data, first.at, first.end))
         if codec == "Opus":  # RFC 7845, section 4: always decoded at one rate
             info.sample_rate = _OPUS_RATE
             return info, struct.unpack_from("<H", data, first.body + 10)[0]
@@ -142,14 +147,15 @@ def _audio_keywords(data: Data, magic: bytes, first: _Page, serials: set[int]) -
         info.length = _chain_seconds(data)
     elif last and info.sample_rate:
         info.length = (last.position - skipped - _origin(data, first)) / info.sample_rate
-    return stream_keywords(info, _AUDIO[magic][0], len(data))
+    found = stream_keywords(info, _AUDIO[magic][0], len(data))
+    return found + [Keyword("duration", 0 if last else None)]
 
 
 def _last_pages(data: Data) -> Iterator[_Page]:
-    """Yield the whole pages near the end of the file, last first."""
+    """Yield the pages near the end of the file, last first."""
     at = len(data) - _PAGE.size + len(_CAPTURE)
     while (at := data.rfind(_CAPTURE, max(len(data) - _TAIL_BYTES, 0), max(at, 0))) >= 0:
-        if (page := _Page(data, at)).end <= len(data):
+        if (page := _Page(data, at)).flags < 8:
             yield page
 
 

@@ -69,14 +69,16 @@ def _stream_keywords(data: Data, spans: dict[bytes, tuple[int, int]], order: str
         valid_bits, tag = struct.unpack_from(order + "H4xH", fields, 18)
         depth = valid_bits or depth
     start, end = spans.get(b"data", (0, 0))
+    # A file that was cut short plays for as long as its samples last.
+    size = min(end, len(data)) - start
     samples = 0
     if tag in _UNCOMPRESSED:
         byte_rate = rate * max(block_size, channels * -(-depth // 8))
-    elif b"fact" in spans:
+    elif b"fact" in spans and end <= len(data):
         (samples,) = struct.unpack_from(order + "I", data, spans[b"fact"][0])
-    seconds = samples / rate if samples and rate else (end - start) / byte_rate if byte_rate else 0
+    seconds = samples / rate if samples and rate else size / byte_rate if byte_rate else 0
     return [
-        Keyword("duration", seconds or None),
+        Keyword("duration", seconds if byte_rate and start else seconds or None),
         Keyword("audio codec", _CODECS.get(tag, f"0x{tag:04X}")),
         Keyword("channels", channels),
         Keyword("sample rate", rate),

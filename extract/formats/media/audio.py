@@ -48,6 +48,11 @@ def mutagen_parsing(what: str) -> parsing:
     return parsing(what, (), MutagenError, ArithmeticError, KeyError, AssertionError)
 
 
+def mutagen_class(module: str, name: str) -> Any:
+    """Import one of mutagen's format modules, and none of the others."""
+    return getattr(__import__(f"mutagen.{module}", fromlist=[name]), name)
+
+
 class _Section(io.RawIOBase):
     def __init__(self, data: Data, start: int, end: int) -> None:
         self._data = data

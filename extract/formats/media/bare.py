@@ -2,8 +2,16 @@
 
 from __future__ import annotations
 
+from types import SimpleNamespace
+
 from extract.formats.media import ape, frames, id3
-from extract.formats.media.audio import Salvage, mutagen_parsing, open_section, stream_keywords
+from extract.formats.media.audio import (
+    Salvage,
+    mutagen_class,
+    mutagen_parsing,
+    open_section,
+    stream_keywords,
+)
 from extract.formats.media.tags import add_missing
 from extract.limits import MB
 from extract.model.errors import ParseError
@@ -29,9 +37,9 @@ _SIGNATURES = {
 }
 # For each codec: the MIME type, and mutagen's module and class for its stream header.
 _CODECS = {
-    "MP1": ("audio/mpeg", "mp3", "MPEGInfo"),
-    "MP2": ("audio/mpeg", "mp3", "MPEGInfo"),
-    "MP3": ("audio/mpeg", "mp3", "MPEGInfo"),
+    "MP1": ("audio/mpeg", "mp3", "MPEGFrame"),
+    "MP2": ("audio/mpeg", "mp3", "MPEGFrame"),
+    "MP3": ("audio/mpeg", "mp3", "MPEGFrame"),
     "AAC": ("audio/aac", "aac", "AACInfo"),
     "AC-3": ("audio/ac3", "ac3", "AC3Info"),
     "FLAC": ("audio/flac", "", ""),
@@ -101,32 +109,43 @@ def _find_stream(data: Data, start: int, end: int, reach: int) -> tuple[int, str
 
 
 def _stream_properties(data: Data, start: int, end: int, codec: str) -> list[Keyword]:
+    if codec == "AAC" and (frame := frames.frame_at(data, start)):
+        return _adts_properties(data, start, end, frame[2][1])
     _, module_name, class_name = _CODECS[codec]
-    module = __import__(f"mutagen.{module_name}", fromlist=[class_name])
-    stream = open_section(data, start, end)
+    arguments = (0,) if codec == "TrueAudio" else ()
     with mutagen_parsing(f"the {codec} header"):
-        if module_name == "mp3":
-            return _mpeg_properties(module.MPEGFrame(stream), data, start, end)
-        arguments = (stream, 0) if codec == "TrueAudio" else (stream,)
-        info = getattr(module, class_name)(*arguments)
-    if codec == "AAC":
-        _measure(info, data, start, end)
-    elif getattr(info, "codec", "") == "ec-3":
+        info = mutagen_class(module_name, class_name)(open_section(data, start, end), *arguments)
+        if codec == "TrueAudio":  # mutagen skips these two fields
+            info.channels, info.bits_per_sample = data[start + 6], data[start + 8]
+        elif getattr(info, "codec", "") == "ac-3":
+            info.channels = frames.ac3_channels(data[start + 6])
+    if module_name == "mp3":
+        return _mpeg_properties(info, data, start, end)
+    if getattr(info, "codec", "") == "ec-3":
         codec = "E-AC-3"
-    elif codec == "TrueAudio":  # mutagen skips these two fields
-        info.channels, info.bits_per_sample = data[start + 6], data[start + 8]
     encoder = Keyword("encoder", getattr(info, "encoder_info", None))
     return stream_keywords(info, codec, end - start) + [encoder]
+
+
+def _adts_properties(data: Data, start: int, end: int, rate: int) -> list[Keyword]:
+    """mutagen times such a stream by its opening alone, and refuses a very short one."""
+    layout = int.from_bytes(data[start + 2 : start + 4]) >> 6 & 7
+    seconds = frames.measured_seconds(data, start, end)
+    info = SimpleNamespace(length=seconds, sample_rate=rate, channels=8 if layout == 7 else layout)
+    return stream_keywords(info, "AAC", end - start)
 
 
 def _mpeg_properties(frame: Any, data: Data, start: int, end: int) -> list[Keyword]:
     """The first frame has a length only if it is a Xing or VBRI header that counts the frames."""
     mode = _BITRATE_MODES.get(int(getattr(frame, "bitrate_mode", 0)))
     if not getattr(frame, "length", 0):
-        frame.length = (end - start) * 8 / frame.bitrate
-        mode = "variable" if _measure(frame, data, start, end) else "constant"
+        if frames.is_constant(data, start, end):
+            mode, frame.length = "constant", (end - start) * 8 / frame.bitrate
+        else:
+            mode, frame.length = "variable", frames.measured_seconds(data, start, end)
+            frame.bitrate = 0
     return [
-        *stream_keywords(frame, f"MP{frame.layer}"),
+        *stream_keywords(frame, f"MP{frame.layer}", end - start),
         Keyword("bitrate mode", mode),
         Keyword("format version", f"MPEG-{frame.version}"),
         Keyword("encoder", getattr(frame, "encoder_info", None)),
@@ -134,10 +153,3 @@ def _mpeg_properties(frame: Any, data: Data, start: int, end: int) -> list[Keywo
         Keyword("track peak", getattr(frame, "track_peak", None)),
         Keyword("album gain", getattr(frame, "album_gain", None)),
     ]
-
-
-def _measure(info: Any, data: Data, start: int, end: int) -> bool:
-    """Correct a length that was estimated from the opening, if the bitrate turns out to vary."""
-    if byte_rate := frames.measured_byte_rate(data, start, end):
-        info.length, info.bitrate = (end - start) / byte_rate, byte_rate * 8
-    return bool(byte_rate)

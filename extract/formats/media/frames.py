@@ -51,9 +51,10 @@ _AC3_RATES = (48000, 44100, 32000)
 _HEADER_BYTES = 6
 _CONVINCING_RUN = 4
 _MOST_FALSE_SYNCS = 2000
-_PROBES = 32
-_PROBE_FRAMES = 48
-LONGEST_FRAME = 8192
+_COUNTED_BYTES = 8 << 20
+_PROBES = 128
+_PROBE_FRAMES = 24
+_LONGEST_FRAME = 8192
 
 
 def frame_at(data: Data, at: int) -> Frame | None:
@@ -99,6 +100,13 @@ def _ac3_frame(header: bytes) -> Frame | None:
     return words * 2, 0, ("AC-3", rate_index)
 
 
+def ac3_channels(layout_byte: int) -> int:
+    """Count the channels. mutagen looks for the bass channel's flag in the wrong place in mono."""
+    mode = layout_byte >> 5
+    mixing_fields = (mode in (3, 5, 7)) + (mode >= 4) + (mode == 2)
+    return (2, 1, 2, 3, 3, 4, 4, 5)[mode] + (layout_byte >> 4 - 2 * mixing_fields & 1)
+
+
 def _run(data: Data, at: int, end: int, count: int) -> Iterator[Frame]:
     """Yield up to `count` frames of one stream that follow each other."""
     first = frame = frame_at(data, at)
@@ -136,26 +144,31 @@ def find_run(data: Data, start: int, end: int, reach: int) -> tuple[int, str] | 
     return None
 
 
-def measured_byte_rate(data: Data, start: int, end: int) -> float | None:
-    """Sample the bytes a second across a stream with no index. None means that it is constant."""
-    opening = list(_run(data, start, end, 8))
-    sizes = [frame[0] for frame in opening + _probe(data, (start + end) // 2, end, 8)]
-    if not sizes or max(sizes) - min(sizes) <= 4:  # padding adds one slot
-        return None
-    frames = list(_run(data, start, end, _PROBES * _PROBE_FRAMES))
-    if sum(frame[0] for frame in frames) + LONGEST_FRAME < end - start:
-        spots = range(start, end, (end - start) // _PROBES)
-        frames = [frame for at in spots for frame in _probe(data, at, end, _PROBE_FRAMES)]
-        # Evenly spread spots favour the parts with large frames, so each counts by its bytes.
-        groups = [frames[at : at + _PROBE_FRAMES] for at in range(0, len(frames), _PROBE_FRAMES)]
-        return len(groups) / sum(1 / _byte_rate(group) for group in groups) if groups else None
-    return _byte_rate(frames)
+def is_constant(data: Data, start: int, end: int) -> bool:
+    """Tell whether the frames at the start and in the middle of a stream have one size."""
+    frames = [*_run(data, start, end, 6), *_probe(data, (start + end) // 2, end, 6)]
+    sizes = [frame[0] for frame in frames]
+    return max(sizes) - min(sizes) <= 4  # padding adds one slot
+
+
+def measured_seconds(data: Data, start: int, end: int) -> float:
+    """Time a stream that has no index: a short one by all its frames, a long one by samples."""
+    if end - start <= _COUNTED_BYTES:
+        at, seconds = start, 0.0
+        for size, frame_seconds, _ in _run(data, start, end, end):
+            at, seconds = at + size, seconds + frame_seconds
+        if at + _LONGEST_FRAME >= end:
+            return seconds
+    step = (end - start) // _PROBES
+    probes = [_probe(data, at, end, _PROBE_FRAMES) for at in range(start + step // 2, end, step)]
+    probes = list(filter(None, probes)) or [list(_run(data, start, end, _PROBE_FRAMES))]
+    return (end - start) * sum(map(_seconds_a_byte, probes)) / len(probes)
 
 
 def _probe(data: Data, at: int, end: int, count: int) -> list[Frame]:
-    run = find_run(data, at, end, LONGEST_FRAME)
+    run = find_run(data, at, end, _LONGEST_FRAME)
     return list(_run(data, run[0], end, count)) if run and run[1] != "AC-3" else []
 
 
-def _byte_rate(frames: list[Frame]) -> float:
-    return sum(frame[0] for frame in frames) / sum(frame[1] for frame in frames)
+def _seconds_a_byte(frames: list[Frame]) -> float:
+    return sum(frame[1] for frame in frames) / sum(frame[0] for frame in frames)

@@ -86,8 +86,6 @@ _KEY_TYPES = {
 }
 _KEY_PREFIXES = ("com.apple.quicktime.", "com.android.")
 _POSITION_NAMES = ("©xyz", "location", "location.ISO6709")
-# ffmpeg copies the `ftyp` box of its input into tags.
-_BRAND_KEYS = ("major_brand", "minor_version", "compatible_brands")
 _PAIRS = {"trkn": "track number", "disk": "disk number"}
 # The "well-known types" of a value, in the QuickTime File Format specification.
 _IMPLICIT, _UTF8, _UTF16, _SIGNED, _UNSIGNED, _FLOAT = 0, 1, 2, 21, 22, 23
@@ -170,7 +168,7 @@ def _named_keywords(name: str, text: str) -> list[Keyword]:
         return [Keyword("created by software", text and f"Android {text}")]
     if kind := _KEY_TYPES.get(short):
         return [Keyword(kind, text)]
-    return [] if name in _BRAND_KEYS else named_tag(short, text)
+    return named_tag(short, text)
 
 
 def _item_keywords(name: str, form: int, value: bytes) -> list[Keyword]:

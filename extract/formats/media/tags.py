@@ -67,6 +67,8 @@ _NAMES = {
     "camera make": "MAKE",
     "camera model": "MODEL",
     "show": "SHOW",
+    "ripper": "RIPPER",
+    "contributor": "ENGINEER MIXER MIXEDBY MASTEREDBY SOUNDENGINEER EDITEDBY",
     "track gain": "REPLAYGAINTRACKGAIN REPLAYGAINGAIN",
     "track peak": "REPLAYGAINTRACKPEAK REPLAYGAINPEAK",
     "album gain": "REPLAYGAINALBUMGAIN",
@@ -77,6 +79,8 @@ _TYPE_BY_NAME = {name: kind for kind, names in _NAMES.items() for name in names.
 _SEPARATORS = str.maketrans("", "", " _-")
 # Notes that programs leave for themselves, in hexadecimal or Base64.
 _MACHINE_NOTES = ("ITUN", "ACOUSTIDFINGERPRINT", "MP3GAIN", "ENCODINGPARAMS", "SERATO", "WAVEFORM")
+# ffmpeg copies these from the `ftyp` box of its input.
+_BRAND_NOTES = ("MAJORBRAND", "MINORVERSION", "COMPATIBLEBRANDS")
 _TOTALS = {"track number": "track count", "disk number": "disc count"}
 # ID3's picture types, which FLAC, Vorbis comments and ASF took over. Writers that do not ask what
 # a picture shows store the cover as 0, "other".
@@ -91,7 +95,7 @@ def named_tag(name: str, text: str) -> list[Keyword]:
     plain = name.translate(_SEPARATORS).upper()
     if kind := _TYPE_BY_NAME.get(plain):
         return tag_keywords(kind, text)
-    if plain.startswith(_MACHINE_NOTES) or not text.strip("\0 "):
+    if plain.startswith(_MACHINE_NOTES) or plain in _BRAND_NOTES or not text.strip("\0 "):
         return []
     return [Keyword("unknown", f"{name}={text}")]
 

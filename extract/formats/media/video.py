@@ -67,7 +67,11 @@ def _stream_keywords(analysis: Analysis, kind: int, number: int) -> list[Keyword
     codec = field("Format") or field("CodecID")
     if codec == "MPEG Audio":
         codec = _MPEG_LAYERS.get(field("Format_Profile"), codec)
-    found = [Keyword(f"{stream} codec", codec if codec.isprintable() else None)]
+    found = []
+    if codec == "MPEG Video" and (version := field("Format_Version").removeprefix("Version ")):
+        codec = f"MPEG-{version} Video"
+        found.append(Keyword("format version", f"MPEG-{version}"))
+    found.append(Keyword(f"{stream} codec", codec if codec.isprintable() else None))
     if kind == VIDEO:
         width, height = (
             int(analysis.number(kind, number, side) or 0) for side in ("Width", "Height")
