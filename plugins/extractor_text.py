@@ -5,7 +5,7 @@ from __future__ import annotations
 from extract import Data, Keyword, UnsupportedInput
 from extract.formats.libmagic import magic_mimetype
 from extract.formats.markup.root import marked_encoding
-from extract.formats.plain_text import plain_paragraphs, text_windows, whole_utf8
+from extract.formats.plain_text import stretches, text_windows, whole_utf8
 from extract.formats.streams import once_per_file
 from extract.formats.strings import decode_undeclared
 from extract.limits import KB, MB
@@ -89,7 +89,7 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
 def text(filename: str, data: Data) -> Iterator[str]:
     if _character_set(data) is None:
         raise UnsupportedInput
-    for paragraph in plain_paragraphs(chunk.replace("\x1a", "") for chunk in text_windows(data)):
+    for paragraph in stretches(chunk.replace("\x1a", "") for chunk in text_windows(data)):
         if "\x1b" in paragraph:
             import re
 

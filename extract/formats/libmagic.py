@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # Enough for every signature, and it keeps libmagic's pattern searches through text short.
 _HEAD_BYTES = 1 << 16
+_PDF = b"%PDF-"
 _engines: list[Magic | None] = []
 
 
@@ -34,8 +35,11 @@ def magic_mimetype(data: Data) -> str | None:
         return None
     from magic import MagicException
 
+    head = data[:_HEAD_BYTES]
+    if not head.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(_PDF):
+        head = head.replace(_PDF, b"%PDF ")  # libmagic takes a mere mention for the signature
     try:
-        mimetype = engine.from_buffer(data[:_HEAD_BYTES])
+        mimetype = engine.from_buffer(head)
     except MagicException:
         return None
     return None if mimetype == "application/octet-stream" else mimetype

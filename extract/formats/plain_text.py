@@ -74,11 +74,30 @@ def plain_paragraphs(chunks: Iterable[str]) -> Iterator[str]:
         yield pending
 
 
+def stretches(chunks: Iterable[str]) -> Iterator[str]:
+    """Cut text only where it grows long, so that its empty lines stay."""
+    pending = ""
+    for chunk in chunks:
+        *parts, pending = _bounded(pending + chunk)
+        yield from parts
+    yield pending
+
+
 def _bounded(block: str) -> list[str]:
     parts = []
     start = 0
     while len(block) > (limit := start + _PARAGRAPH_CHARACTERS):
-        end = block.rfind("\n", start, limit) + 1 or block.rfind(" ", start, limit) + 1 or limit
+        end = _cut(block, start, limit)
         parts.append(block[start:end])
         start = end
     return [*parts, block[start:]]
+
+
+def _cut(block: str, start: int, limit: int) -> int:
+    """A paragraph loses the empty lines at its ends, so cut between two others if there are any."""
+    last = at = block.rfind("\n", start, limit)
+    while at > start:
+        if not block[at - 1].isspace() and block[at + 1] != "\n":
+            return at + 1
+        at = block.rfind("\n", start, at)
+    return last + 1 or block.rfind(" ", start, limit) + 1 or limit

@@ -39,6 +39,7 @@ _PREFIXES = {
     "creativecommons.org/ns": "cc",
     "www.dji.com/drone-dji/1.0": "drone-dji",
 }
+_UTF16_STARTS = (b"\xff\xfe", b"\xfe\xff", b"<\0", b"\0<\0")
 # XML forbids these, but writers copy them in from other tags and pad packets with NULs.
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
 _BAD_REFERENCE = r"&#(?:x0*1?[0-9a-fA-F]|0*(?:[12]?\d|3[01]));|&(?!#?\w+;)"
@@ -55,7 +56,7 @@ class Properties:
         self.values: dict[str, list[str]] = {}
         self.items: dict[str, list[dict[str, str]]] = {}
         self.damage = ""
-        if 0 in packet[:4] and packet[:4].strip(b"\0"):  # UTF-16, which Expat recognises
+        if packet.startswith(_UTF16_STARTS):  # Expat recognises these
             self._parse(packet)
             return
         source = packet.translate(None, _CONTROL_BYTES).decode(errors="replace")

@@ -191,3 +191,8 @@ _ANY_VALUE = st.one_of(
 def test_a_tag_of_the_wrong_type_spoils_no_other(tags):
     record = read(jpeg(exif=tiff(tags | {0x010F: "Lumetra", 0x8825: tags})))[0]
     assert record.values("camera make") == ["Lumetra"]
+
+
+def test_fields_defined_as_text_are_never_taken_for_binary_data():
+    found = photo({0x010E: "Bell\7\7tower"}, {0x9286: b"ASCII\0\0\0Ring\7\7twice"})
+    assert (found["description"], found["comment"]) == (["Bell\7\7tower"], ["Ring\7\7twice"])

@@ -29,7 +29,7 @@ def test_every_form_of_a_text_reads_alike(encoding, named, line_end):
         "word count": [6],
         "character count": [22],
     }
-    assert read(source, text=True)[0].paragraphs == ["Grüße vom\nKai", "für 5 €"]
+    assert read(source, text=True)[0].text == WORDS
 
 
 def test_libmagic_is_not_needed(monkeypatch):
@@ -67,3 +67,14 @@ def test_windows_may_end_anywhere(text, size, codec):
 def test_a_log_with_colours_and_a_stray_nul():
     source = b"\x1b[1;31mfailed\x1b[0m to start\0\nretrying\n"
     assert read(source, text=True)[0].text == "failed to start\nretrying"
+
+
+@pytest.mark.parametrize("count", [1, 5000])
+def test_empty_lines_are_kept_except_at_the_ends(count):
+    body = "Heading\n\n\n  indented\nlast line\n\n" * count + "The end"
+    assert read(f"\n\n{body}\n\n".encode(), text=True)[0].text == body
+
+
+def test_a_mention_of_the_pdf_signature_is_not_one():
+    assert facts(b"Such files begin with %PDF-1.4, always.\n")["mimetype"] == ["text/plain"]
+    assert facts(b"\1\2\3\4 %PDF-1.4\n\5")["mimetype"] == ["application/octet-stream"]

@@ -91,3 +91,8 @@ def test_the_rest_of_an_overwritten_picture_is_a_leak():
 def test_text_is_found_after_any_runs_of_pixel_chunks(runs):
     pixels = [chunk(b"IDAT", bytes(size)) * count for size, count in runs]
     assert facts(png(*pixels, chunk(b"tEXt", b"Title\0Last")))["title"] == ["Last"]
+
+
+def test_text_with_control_characters_is_still_text():
+    content = png(chunk(b"tEXt", b"Title\0Alpha\x1b[31m\7\7Omega"))
+    assert facts(content)["title"] == ["Alpha\x1b[31m\7\7Omega"]

@@ -80,3 +80,13 @@ def test_any_list_of_keywords_survives(words):
     items = "".join(f"<rdf:li>{escape(word)}</rdf:li>" for word in words)
     found = xmp_keywords(xmp(f"<dc:subject><rdf:Bag>{items}</rdf:Bag></dc:subject>"))
     assert found == [Keyword("keywords", word) for word in words]
+
+
+@pytest.mark.parametrize("padding", [b"\0", b"\0\0", b"\0\0\0", b"\n\0"])
+def test_nuls_before_a_packet_do_not_make_it_utf16(padding):
+    assert xmp_keywords(padding + XMP) == xmp_keywords(XMP)
+
+
+@pytest.mark.parametrize("codec", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_a_packet_in_each_form_of_utf16(codec):
+    assert Keyword("title", "Brücke") in xmp_keywords(XMP.decode().encode(codec))

@@ -90,7 +90,7 @@ class Unpacking(Source):
 
     def __init__(self, pieces: Iterator[bytes], file_size: int) -> None:
         self._pieces = pieces
-        self._limit = max(limits.UNPACKED_BYTES, file_size * limits.UNPACKED_RATIO)
+        self._limit = limits.unpacked_allowance(file_size)
         self._piece = b""
         self._piece_at = self._position = 0
         self._damage = ""

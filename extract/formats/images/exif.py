@@ -8,6 +8,7 @@ from extract.formats.images.values import (
     identifier,
     resolution_keyword,
     tag_text,
+    text_unless_binary,
 )
 from extract.model.keyword import Keyword
 
@@ -140,7 +141,8 @@ def _labelled_text(tags: Directory, tag: int) -> str:
         return text.decode("utf-16-le" if little else "utf-16-be", "ignore")
     if label == b"JIS":
         return text.decode("iso2022_jp" if b"\x1b" in text else "shift_jis", "replace")
-    return tag_text(text if label.partition(b"\0")[0] in (b"ASCII", b"") else raw)
+    label = label.partition(b"\0")[0]
+    return tag_text(text) if label == b"ASCII" else text_unless_binary(raw if label else text)
 
 
 def _date(tags: Directory, tag: int, zone_tag: int) -> str | None:

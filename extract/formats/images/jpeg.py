@@ -13,6 +13,7 @@ from extract.formats.images.values import (
     resolution_keyword,
     size_keyword,
     tag_text,
+    text_unless_binary,
 )
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
@@ -70,7 +71,8 @@ def read_jpeg(data: Data | bytes, metadata: Metadata, at: int = 0, is_main: bool
             if marker in _FRAMES and is_main:
                 metadata.first += _frame(data, marker, start)
             elif marker == _COMMENT:
-                metadata.last.append(Keyword("comment", tag_text(metadata.take(data, start, end))))
+                comment = text_unless_binary(metadata.take(data, start, end))
+                metadata.last.append(Keyword("comment", comment))
             elif marker & 0xF0 == _APP0:
                 _read_application(marker, data[start:end], metadata, pieces)
     finally:

@@ -14,12 +14,17 @@ _BINARY = bytes(set(range(32)) - set(b"\t\n\r\f\x1b"))
 
 
 def tag_text(raw: bytes, legacy: str = "cp1252") -> str:
-    """Decode a tag up to its NUL. Cameras also keep binary data in text tags, which gives ""."""
+    """Decode a field that its format defines as text, up to its NUL and without padding."""
     raw = raw.partition(b"\0")[0].strip(b"\xff" if raw[:2] == b"\xff\xff" else b" ")
-    # Prose may have a stray control character; binary data has one in every eight bytes.
-    if (len(raw) - len(raw.translate(None, _BINARY))) * 20 > len(raw):
-        return ""
     return decode_undeclared(raw, legacy).strip()
+
+
+def text_unless_binary(raw: bytes) -> str:
+    """Decode a field that may hold any bytes. The binary data that cameras keep there gives ""."""
+    raw = raw.partition(b"\0")[0]
+    # Prose may have a stray control character; binary data has one in every eight bytes.
+    is_binary = (len(raw) - len(raw.translate(None, _BINARY))) * 20 > len(raw)
+    return "" if is_binary else tag_text(raw)
 
 
 def size_keyword(width: int | None, height: int | None) -> Keyword:

@@ -16,7 +16,6 @@ Source = Data | bytes
 
 _HEADER_BYTES = limits.MB
 _WINDOW = limits.MB
-_NEIGHBOUR_BYTES = 4 * limits.MB
 _LINE_BYTES = 1000
 _MOST_PARTS = 10_000
 _LINE_END = re.compile(rb"\r?\n")
@@ -30,9 +29,9 @@ _NOT_BASE64 = bytes(range(256)).translate(None, _BASE64_ALPHABET)
 
 
 def release(source: Source, start: int, end: int) -> None:
-    """Give pages back, and those before them, which the kernel maps along with them."""
+    """Give a file's pages back. Mail that had to be converted is a copy, and has none."""
     if not isinstance(source, bytes):
-        passed(source, max(start - _NEIGHBOUR_BYTES, 0), end)
+        passed(source, start, end)
 
 
 def find(source: Source, needle: bytes, start: int, end: int) -> int:
