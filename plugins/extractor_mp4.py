@@ -52,8 +52,10 @@ def _mimetype(data: Data) -> str | None:
     listed = brands(data)
     if not listed:
         # Before there were brands, only the boxes told a QuickTime file from any other.
-        whole = (box for box in _sound_boxes(data) if not box.cut_short or box.start == 8 > data[0])
-        is_movie = any(box.kind in (b"moov", b"mdat") for box in whole)
+        # Four letters read as a size reach past the end of a text file, and no text starts low.
+        may_be_cut = data[0] < ord("\t")
+        boxes_seen = (box for box in _sound_boxes(data) if may_be_cut or not box.cut_short)
+        is_movie = any(box.kind in (b"moov", b"mdat") for box in boxes_seen)
         return "video/quicktime" if is_movie else None
     if not _PICTURE_BRANDS.isdisjoint(listed):
         return None

@@ -75,7 +75,7 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     with salvage:
         if audio and not video:
             found += _audio_keywords(data, *audio, {page.serial for _, page in openings})
-        else:
+        elif video or not openings:
             from extract.formats.media.video import required_streams
 
             required_streams(data, "Ogg", found)

@@ -168,3 +168,15 @@ def test_chunks_are_found_with_or_without_padding(title, padded):
     first = first if padded else first[: 8 + len(title.encode())]
     found = facts(audio.wav(riff(b"LIST", b"INFO" + first + riff(b"IART", b"One\0"))))
     assert (found["title"], found["artist"]) == ([title], ["One"])
+
+
+def test_a_picture_that_is_cut_off_is_left_out():
+    record = read(audio.id3v2([(b"APIC", b"\0image/png\0\3\0" + COVER)], TIT2="Tide")[:-3])[0]
+    assert (record.values("title"), record.values("cover picture")) == (["Tide"], [])
+    assert record.errors == ["the file ends inside its ID3 tag"]
+
+
+def test_a_tag_with_countless_frames_is_refused_and_the_stream_still_read():
+    record = read(audio.id3v2([(b"TIT2", b"\0x")] * 100_000) + mp3_frames(50))[0]
+    assert record.errors == ["the ID3 tag has too many frames for its size"]
+    assert record.values("duration") == [1.2]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 V1_BYTES = 128
 _HEADER_BYTES = 10
 _HAS_FOOTER = 0x10
+_MOST_COPIED_BYTES = 8 * limits.GB
 _TEXT_FRAMES = {
     "TIT2": "title",
     "TIT3": "subtitle",
@@ -73,15 +74,13 @@ def v2_end(data: Data | bytes, start: int) -> int:
     header = data[start : start + _HEADER_BYTES]
     if len(header) < _HEADER_BYTES or header[:3] != b"ID3" or not 2 <= header[3] <= 4:
         return start
-    size = 0
-    for byte in header[6:]:
-        size = size << 7 | byte & 0x7F
+    size = _seven_bit_number(header[6:])
     has_footer = header[3] == 4 and header[5] & _HAS_FOOTER
     return start + size + _HEADER_BYTES * (2 if has_footer else 1)
 
 
 def read_v2(data: Data, start: int, found: list[Keyword]) -> None:
-    """Add the keywords of the ID3v2 tag at `start`. Of a tag cut short, the whole frames count."""
+    """Add the keywords of the ID3v2 tag at `start`. A picture that is cut off is left out."""
     from mutagen.id3 import ID3
 
     size = v2_end(data, start) - start
@@ -90,13 +89,36 @@ def read_v2(data: Data, start: int, found: list[Keyword]) -> None:
     tag = data[start : start + size]
     if not tag:
         raise ParseError("the ID3 tag is damaged: it has no header")
+    if _has_too_many_frames(tag):
+        raise ParseError("the ID3 tag has too many frames for its size")
     # mutagen refuses a whole tag for an undefined flag, or for padding that was cut off.
     content = tag[:5] + bytes([tag[5] & 0xE0]) + tag[6:].ljust(size - 6, b"\0")
     with mutagen_parsing("the ID3 tag"):
         frames = ID3(BytesIO(content), translate=False, load_v1=False)  # type: ignore[no-untyped-call]
-        found += _tag_keywords(frames)
-    if len(tag) < size:
-        raise ParseError("the file ends inside its ID3 tag")
+        keywords = _tag_keywords(frames)
+    if len(tag) == size:
+        found += keywords
+        return
+    found += [k for k in keywords if not isinstance(k.value, bytes) or k.value in tag]
+    raise ParseError("the file ends inside its ID3 tag")
+
+
+def _has_too_many_frames(tag: bytes) -> bool:
+    """mutagen copies the rest of the tag for each frame, which takes hours if both are many."""
+    if len(tag) < 256 * limits.KB:
+        return False
+    width, header_bytes = (3, 6) if tag[3] == 2 else (4, 10)
+    at = _HEADER_BYTES
+    copied = 0
+    while at < len(tag) and tag[at] and copied <= _MOST_COPIED_BYTES:
+        size = tag[at + width : at + 2 * width]
+        at += header_bytes + (_seven_bit_number(size) if tag[3] == 4 else int.from_bytes(size))
+        copied += max(len(tag) - at, 0)
+    return copied > _MOST_COPIED_BYTES
+
+
+def _seven_bit_number(field: bytes) -> int:
+    return sum((byte & 0x7F) << 7 * place for place, byte in enumerate(reversed(field)))
 
 
 def _tag_keywords(frames: Any) -> list[Keyword]:

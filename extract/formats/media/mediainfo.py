@@ -52,7 +52,7 @@ def _library() -> ctypes.CDLL:
         bundled = (os.path.join(folder, "pymediainfo", name) for folder in sys.path if folder)
         try:
             # Where pymediainfo has no wheel, it relies on the system's copy too.
-            library = ctypes.CDLL(next(filter(os.path.isfile, bundled), name), os.RTLD_LAZY)
+            library = ctypes.CDLL(next(filter(os.path.isfile, bundled), name))
         except OSError as error:
             raise ParseError(
                 "reading video needs the MediaInfo library, which is missing"
