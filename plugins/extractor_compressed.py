@@ -10,6 +10,7 @@ from extract.formats.archives.members import files_among, unix_date
 from extract.formats.archives.tar import HEADER_BYTES, is_tar, tar_listing, tar_members
 from extract.formats.streams import once_per_file
 from extract.formats.strings import decode_undeclared
+from extract.limits_others import GZIP_HEADER_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +38,6 @@ _SUFFIXES = dict.fromkeys(("gz", "z", "bz", "bz2", "xz", "lzma", "zst", "zstd"),
 _SUFFIXES |= {"svgz": ".svg", "emz": ".emf", "wmz": ".wmf"}
 _GZIP_HEADER = struct.Struct("<3xBI2x")  # flags, time (RFC 1952)
 _HAS_EXTRA, _HAS_NAME, _HAS_COMMENT = 0x04, 0x08, 0x10
-_LONGEST_GZIP_HEADER = 1 << 18
 
 
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
@@ -96,6 +96,6 @@ def _gzip_header(data: Data) -> tuple[str, str, int]:
         at += 2 + int.from_bytes(data[at : at + 2], "little")
     texts = {_HAS_NAME: "", _HAS_COMMENT: ""}
     for flag in texts:
-        if flags & flag and (end := data.find(b"\0", at, _LONGEST_GZIP_HEADER)) >= 0:
+        if flags & flag and (end := data.find(b"\0", at, GZIP_HEADER_BYTES)) >= 0:
             texts[flag], at = decode_undeclared(data[at:end]), end + 1
     return texts[_HAS_NAME], texts[_HAS_COMMENT], seconds

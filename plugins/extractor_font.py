@@ -8,6 +8,7 @@ from extract import Data, Keyword, mimetype_of
 from extract.formats.archives.members import unix_date
 from extract.formats.damage import parsing
 from extract.formats.streams import open_stream
+from extract.limits_others import COLLECTION_FONTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,7 +49,6 @@ _NAMES = (
 # Platform and language: American English on Windows, English on the Mac.
 _ENGLISH = ((3, 0x409), (1, 0))
 _SECONDS_FROM_1904_TO_1970 = 2_082_844_800
-_MOST_FONTS = 1000
 
 
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
@@ -66,8 +66,8 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         errors.append(brotli.error)
     with parsing("the font", found, *errors), open_stream(data) as stream:
         count = struct.unpack_from(">I", data, 8)[0] if mimetype == "font/collection" else 1
-        if count > _MOST_FONTS:
-            raise ValueError(f"it claims {count:,} fonts; the limit is {_MOST_FONTS:,}")
+        if count > COLLECTION_FONTS:
+            raise ValueError(f"it claims {count:,} fonts; the limit is {COLLECTION_FONTS:,}")
         for number in range(count):
             tables = TTFont(stream, fontNumber=number, lazy=True).reader
             found += _names(tables["name"]) if "name" in tables else []

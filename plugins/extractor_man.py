@@ -5,7 +5,7 @@ from __future__ import annotations
 from extract import Data, Keyword, UnsupportedInput, mimetype_of
 from extract.formats.markup.root import as_utf8
 from extract.formats.plain_text import text_windows, whole_utf8
-from extract.limits import KB
+from extract.limits_others import MANUAL_HEAD_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,8 +16,6 @@ CLAIMS = {
     "markers": [b".th ", b".th\t", b".dd", b".dt ", b'.\\"', b"'\\\""],
     "mimetypes": ["text/troff"],
 }
-# Generators put long licences and definitions before the title line.
-_HEAD_BYTES = 32 * KB
 _TITLE_TYPES = ("title", "section", "modification date", "source", "book title")
 # The pages of the X Window System, among others, put a version where the date belongs.
 _DATELESS_TYPES = ("title", "section", "source", "source", "book title")
@@ -25,7 +23,7 @@ _DATELESS_TYPES = ("title", "section", "source", "source", "book title")
 
 def _from_title(data: Data) -> bytes | None:
     """Return the page's start from its title line on, or None if the file is no manual page."""
-    head = as_utf8(data[:_HEAD_BYTES]).lstrip()
+    head = as_utf8(data[:MANUAL_HEAD_BYTES]).lstrip()
     if not head.startswith((b".", b"'", b'\\"')):
         return None
     head = b"\n" + head.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -33,7 +31,7 @@ def _from_title(data: Data) -> bytes | None:
         if (start := head.find(macro)) >= 0:
             # mdoc's three title lines come in any order.
             page = head[start if macro.startswith(b"\n.TH") else 0 :]
-            return page if len(data) <= _HEAD_BYTES else whole_utf8(page)
+            return page if len(data) <= MANUAL_HEAD_BYTES else whole_utf8(page)
     return None
 
 

@@ -10,7 +10,8 @@ from extract.formats.markup.spaces import collapsed, one_line
 from extract.formats.streams import windows
 from extract.formats.strings import dimensions
 from extract.formats.xml import LOCAL, attribute, descendants, stream_elements
-from extract.limits import KB, MB
+from extract.limits import KB
+from extract.limits_others import SVG_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,8 +25,6 @@ CLAIMS = {
     "extensions": [".svg"],
     "previews": ["image/svg+xml"],
 }
-# Properties are looked for this far into the file.
-_SEARCHED_BYTES = 4 * MB
 _ALWAYS_PARSED_BYTES = 8 * KB
 _PROPERTY_ENDS = (b"title>", b"desc>", b"metadata>")
 # CSS Values and Units, section 6.2.
@@ -122,7 +121,7 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     if mimetype_of(prev) or not _is_svg(data):
         return prev
     found = [Keyword("mimetype", "image/svg+xml")]
-    head = as_utf8(data[:_SEARCHED_BYTES])
+    head = as_utf8(data[:SVG_BYTES])
     with parsing("the drawing", found):
         elements = _leading_elements(data, head)
         if (root := next(elements, None)) is not None:
@@ -205,6 +204,6 @@ def hidden(filename: str, data: Data) -> Iterator[Keyword]:
 
 
 def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
-    if not _is_svg(data) or len(data) > _SEARCHED_BYTES:
+    if not _is_svg(data) or len(data) > SVG_BYTES:
         raise UnsupportedInput
     yield Part("drawing.svg", mimetype, data[:])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from extract import ConfigError, Data, Keyword, Options, UnsupportedInput
+from extract.limits_others import THUMBNAIL_SIDE
 
 CLAIMS = {
     "version": 1,
@@ -11,7 +12,6 @@ CLAIMS = {
     "aliases": ["thumbnailgtk", "thumbnailqt"],
 }
 _DEFAULT_SIDE = 128
-_LARGEST_SIDE = 4096
 
 
 def check_options(options: Options) -> None:
@@ -22,9 +22,9 @@ def check_options(options: Options) -> None:
 
 def _side(options: Options) -> int:
     side = str(options.get("size", options.get("value", _DEFAULT_SIDE)))
-    if not side.isdecimal() or not 1 <= int(side) <= _LARGEST_SIDE:
+    if not side.isdecimal() or not 1 <= int(side) <= THUMBNAIL_SIDE:
         raise ConfigError(
-            f"size must be a number of pixels from 1 to {_LARGEST_SIDE}, not {side!r}"
+            f"size must be a number of pixels from 1 to {THUMBNAIL_SIDE}, not {side!r}"
         )
     return int(side)
 

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import struct
 
-from extract import limits
 from extract.formats.strings import decode_undeclared
+from extract.limits_others import ELF_STRING_BYTES, ELF_TABLE_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 _LOAD, _DYNAMIC, _INTERPRETER, _NOTE = 1, 2, 3, 4
 _STRING_TABLE = 5
 _NO_BITS = 8
-_LONGEST_STRING = 32 * limits.KB
-_LONGEST_TABLE = limits.MB
 # For 32 and 64 bits: the file's header, a segment, a section and a dynamic entry.
 _LAYOUTS = {
     1: ("16xHH8xII6x5H", "III4xI", "II8xII", "iI"),
@@ -116,10 +114,10 @@ class Elf:
     def _block(self, offset: int, size: int) -> bytes:
         if size and offset + size > len(self._data):
             raise EOFError
-        return self._data[offset : offset + min(size, _LONGEST_TABLE)]
+        return self._data[offset : offset + min(size, ELF_TABLE_BYTES)]
 
     def _string(self, at: int) -> str:
-        end = self._data.find(b"\0", at, at + _LONGEST_STRING) if at < len(self._data) else -1
+        end = self._data.find(b"\0", at, at + ELF_STRING_BYTES) if at < len(self._data) else -1
         if end < 0:
             raise EOFError
         return decode_undeclared(self._data[at:end])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from extract.formats.archives.sources import Stored
 from extract.formats.damage import parsing
 from extract.formats.strings import decode_undeclared
+from extract.limits_others import AR_NAME_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +17,6 @@ SIGNATURE = b"!<arch>\n"
 # A thin archive names files that lie beside it, and holds none of them.
 THIN_SIGNATURE = b"!<thin>\n"
 _HEADER_BYTES = 60
-_LONGEST_NAME = 4096
 
 
 def ar_entries(data: Data) -> Iterator[tuple[str, int, int]]:
@@ -38,7 +38,7 @@ def ar_entries(data: Data) -> Iterator[tuple[str, int, int]]:
             is_table = name.startswith((b"/", b"__.SYMDEF")) and not name[1:].isdigit()
             if name.startswith(b"/") and not is_table:
                 at = int(name[1:])
-                name = long_names[at : at + _LONGEST_NAME].partition(b"\n")[0].partition(b"\0")[0]
+                name = long_names[at : at + AR_NAME_BYTES].partition(b"\n")[0].partition(b"\0")[0]
             if not is_table:
                 yield decode_undeclared(name.removesuffix(b"/")), source.tell(), end - source.tell()
                 if thin:

@@ -10,6 +10,7 @@ from extract.formats.archives.sources import MemberStream, Stored, Unpacking
 from extract.formats.damage import parsing
 from extract.formats.streams import passed
 from extract.formats.strings import decode_undeclared
+from extract.limits_others import DISC_PATH_CHARACTERS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +30,6 @@ _RECORD = struct.Struct("<xBI4xI4x7xB6xB")
 _FOLDER, _RESOURCE_FORK, _CONTINUES = 0x02, 0x04, 0x80
 _ROOT_RECORD = slice(156, 190)
 _MOST_CONTINUATIONS = 32
-_LONGEST_PATH = 4096
 
 
 def volume_descriptors(data: Data) -> tuple[bytes, bytes]:
@@ -71,7 +71,7 @@ class _Tree:
         self._skipped = sharing[6] if self.has_rock_ridge else 0
 
     def walk(self, extent: Extent, path: str, depth: int) -> Iterator[Member]:
-        if depth > limits.NESTING or len(path) > _LONGEST_PATH:
+        if depth > limits.NESTING or len(path) > DISC_PATH_CHARACTERS:
             raise ValueError("its folders are nested too deeply")
         extents = []
         for record in self._records(extent):

@@ -11,6 +11,7 @@ import struct
 
 from extract import limits
 from extract.formats.images.values import tag_text
+from extract.limits_others import TIFF_TAGS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +28,6 @@ _RATIONALS = (5, 10)
 _BIGTIFF = 43
 _MOST_NUMBERS = 64
 _MOST_CHILDREN = 16
-_MOST_TAGS = 4096
 
 
 class Tiff:
@@ -61,7 +61,7 @@ class Directory:
 
     __slots__ = ("end", "entries", "offset", "tiff")
 
-    def __init__(self, tiff: Tiff, offset: int, most_tags: int = _MOST_TAGS) -> None:
+    def __init__(self, tiff: Tiff, offset: int, most_tags: int = TIFF_TAGS) -> None:
         self.tiff = tiff
         self.offset = offset
         self.entries: dict[int, tuple[int, int, int, bytes]] = {}

@@ -81,7 +81,9 @@ class Items:
                 fields.skip(index_size)
                 start = source.start + base + fields.number(offset_size)
                 length = fields.number(length_size)
-                pieces.append((start, start + length if length else source.end))
+                # Zero stands for the whole source. Further in, it marks an item that was emptied.
+                is_whole = not length and (not length_size or start == source.start)
+                pieces.append((start, source.end if is_whole else start + length))
             yield number, pieces
 
     def _source(self, method: int) -> Box | None:

@@ -15,6 +15,7 @@ from extract.formats.images.values import (
     tag_text,
     text_unless_binary,
 )
+from extract.limits_others import JPEG_MARKERS
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 
@@ -31,7 +32,6 @@ _FRAMES = {0xC0: "JPEG", 0xC1: "JPEG", 0xC9: "JPEG", 0xC5: "JPEG", 0xCD: "JPEG",
 _FRAMES |= dict.fromkeys((0xC2, 0xC6, 0xCA, 0xCE), "progressive JPEG")
 _FRAMES |= dict.fromkeys((0xC3, 0xC7, 0xCB, 0xCF), "lossless JPEG")
 _COLOR_SPACES = {1: "grayscale", 3: "RGB", 4: "CMYK"}
-_MOST_MARKERS = 500_000
 _NUMBER_OF_LINES = b"\xff\xdc\0\4"
 _XMP = b"http://ns.adobe.com/xap/1.0/"
 _EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
@@ -43,7 +43,7 @@ def segments(data: Data | bytes, at: int = 0) -> Iterator[tuple[int, int, int]]:
     """Yield the marker, start and end of each segment, up to and including the first scan's."""
     size = len(data)
     # Decoders skip stray bytes between segments, and many writers leave some.
-    for _ in range(_MOST_MARKERS):
+    for _ in range(JPEG_MARKERS):
         if not 0 <= (at := data.find(b"\xff", at)) < size - 1:
             raise ParseError("the file ends before its picture begins")
         marker = data[at + 1]
@@ -56,7 +56,7 @@ def segments(data: Data | bytes, at: int = 0) -> Iterator[tuple[int, int, int]]:
         yield marker, start, min(at, size)
         if marker == _START_OF_SCAN:
             return
-    raise ParseError(f"no picture begins within the first {_MOST_MARKERS:,} markers")
+    raise ParseError(f"no picture begins within the first {JPEG_MARKERS:,} markers")
 
 
 def read_jpeg(data: Data | bytes, metadata: Metadata, at: int = 0, is_main: bool = True) -> None:

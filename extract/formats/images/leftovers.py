@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import io
 from functools import partial
-from itertools import islice
 
 from extract.formats.images.jpeg import segments
 from extract.formats.images.metadata import Metadata
 from extract.formats.pictures import shrink
 from extract.formats.streams import open_stream, passed
 from extract.limits import MB
+from extract.limits_others import APPENDED_PICTURES
 from extract.model.errors import ParseError, UnsupportedInput
 from extract.model.keyword import Keyword
 from extract.model.vocabulary import KEYWORD_TYPES
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from extract.model.mapped import Data
 
 _FILM_BRANDS = (b"mp41", b"mp42", b"isom", b"iso2", b"qt  ", b"3gp4")
-_MOST_APPENDED_PICTURES = 16
 _SCAN_STEP = 16 * MB
 _COMPARED_SIDE = 160
 _GRID = (12, 12)
@@ -46,7 +45,9 @@ def appended_film(data: Data) -> Iterator[Keyword]:
 
 def appended_exif(data: Data) -> Iterator[Keyword]:
     """A preview after the picture has Exif data of its own, which most cleaners do not reach."""
-    for at in islice(_after_header(data, b"Exif\0\0"), _MOST_APPENDED_PICTURES):
+    for count, at in enumerate(_after_header(data, b"Exif\0\0")):
+        if count == APPENDED_PICTURES:
+            raise ParseError(f"only the first {count} appended pictures are read")
         block = data[at : at - 2 + int.from_bytes(data[at - 2 : at])]
         try:
             found = Metadata(data, "the Exif data", partial(_add_exif, block)).keywords()

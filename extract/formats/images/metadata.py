@@ -36,6 +36,7 @@ class Metadata:
         self.guesses: list[Keyword] = []
         self.directories: list[Directory] = []
         self.exif: list[bytes] = []
+        self.exif_texts: dict[str, str] = {}
         self.xmp: list[bytes] = []
         self.iptc: list[bytes] = []
         self.resources: list[bytes] = []
@@ -87,7 +88,14 @@ class Metadata:
             found.append(Keyword("color profile", profile_name(self.icc)))
         # With no time of capture, the time of scanning or saving is the nearest fact.
         found += [Keyword("creation date", k.value) for k in found if k.type == "digitized date"]
-        found += self.last + self.guesses
+        found += self.last
+        if self.exif_texts:
+            from extract.formats.images.exif_text import exif_text_keywords
+
+            # These copies have a dot for every byte that is not ASCII.
+            known = {keyword.type for keyword in found if keyword.value}
+            found += [k for k in exif_text_keywords(self.exif_texts) if k.type not in known]
+        found += self.guesses
         if self.damage:
             raise ParseError(str(self.damage), found)
         return found

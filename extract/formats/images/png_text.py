@@ -31,15 +31,6 @@ _TYPES = {
     "make": "camera make",
     "model": "camera model",
     "creation time": "creation date",
-    "exif:make": "camera make",
-    "exif:model": "camera model",
-    "exif:artist": "author name",
-    "exif:copyright": "copyright",
-    "exif:software": "created by software",
-    "exif:bodyserialnumber": "serial",
-    "exif:cameraownername": "camera owner",
-    "exif:datetimeoriginal": "creation date",
-    "exif:datetime": "modification date",
 }
 # ImageMagick notes the dates of the file that it converted; any other date is nearer the truth.
 _FILE_DATES = {"date:create": "creation date", "create-date": "creation date"}
@@ -77,6 +68,8 @@ def _read_value(key: str, text: str, metadata: Metadata) -> None:
     name = key.lower()
     if name in _TYPES:
         metadata.last.append(Keyword(_TYPES[name], text))
+    elif name.startswith("exif:"):
+        metadata.exif_texts[name.removeprefix("exif:")] = text
     elif name in _FILE_DATES:
         metadata.guesses.append(Keyword(_FILE_DATES[name], text))
     elif name == "keywords":

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from extract.formats.streams import once_per_file
-from extract.limits import KB
+from extract.limits_others import PROLOG_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from extract.model.mapped import Data
 
-# Room for a licence in a comment and for a DTD, before the first element.
-_PROLOG_BYTES = 64 * KB
 _MARKS = (
     (b"\xef\xbb\xbf", "utf-8-sig"),
     (b"\xff\xfe\0\0", "utf-32"),
@@ -90,4 +88,4 @@ class Root:
 
 @once_per_file
 def root_of(data: Data) -> Root:
-    return Root(as_utf8(data[:_PROLOG_BYTES]))
+    return Root(as_utf8(data[:PROLOG_BYTES]))

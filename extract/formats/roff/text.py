@@ -14,8 +14,8 @@ from extract.formats.roff.syntax import (
     request,
     unescaped,
 )
+from extract.limits_others import MANUAL_STRING_CHARACTERS
 
-_LONGEST_STRING = 200
 _PARAGRAPH_LINES = 500
 
 _HEADINGS = frozenset({"SH", "SS", "Sh", "Ss"})
@@ -100,7 +100,7 @@ class _Page:
             self._words(self._mdoc.runs([name, *arguments]))
         elif name == "ds" and len(arguments) > 1 and arguments[0] not in STRINGS:
             value = unescaped(" ".join(arguments[1:]), self._strings)
-            self._strings[arguments[0]] = value[:_LONGEST_STRING]
+            self._strings[arguments[0]] = value[:MANUAL_STRING_CHARACTERS]
 
     def _words(self, runs: list[tuple[str, bool]]) -> None:
         if any(text for text, _ in runs):
