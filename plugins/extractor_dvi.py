@@ -12,6 +12,7 @@ from extract.formats.pdfinfo import info_keywords
 from extract.formats.pdfmark import docinfo_keywords, string_entries
 from extract.formats.strings import decode_undeclared
 from extract.limits import KB
+from extract.limits_documents import DVI_SPECIALS_BYTES
 
 # The version is 2, or 5 to 7 from XeTeX; the numerator of TeX's unit follows.
 CLAIMS = {
@@ -23,8 +24,6 @@ _PREAMBLE = struct.Struct(">10xIB")  # magnification in thousandths, length of t
 _POSTAMBLE = struct.Struct(">B26xH")  # its command, pages
 _NO_OPERATION, _FONT_DEFINITION, _POST, _POST_POST = 138, 243, 248, 249
 _PADDING = b"\xdf"
-# Packages write their specials on the first page, which is well within this many bytes.
-_FIRST_PAGE_BYTES = 256 * KB
 _POINTS = {b"pt": 72 / 72.27, b"bp": 1, b"in": 72, b"mm": 72 / 25.4, b"cm": 72 / 2.54}
 _LENGTH = rb"(\d{1,6}(?:\.\d*)?)(?:true)?(pt|bp|in|mm|cm)"
 
@@ -39,7 +38,7 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     found.append(Keyword("comment", comment))
     if magnification != 1000:
         found.append(Keyword("magnification", magnification / 1000))
-    found += _specials(data[:_FIRST_PAGE_BYTES])
+    found += _specials(data[:DVI_SPECIALS_BYTES])
     if stamp := re.search(r"TeX output (\d{4})\.(\d\d)\.(\d\d):(\d{4})", comment):
         found.append(Keyword("creation date", "".join(stamp.groups())))
     with parsing("the postamble", found):

@@ -10,7 +10,8 @@ from extract.formats.damage import parsing
 from extract.formats.paper import paper_keywords, paper_name
 from extract.formats.pdfmark import STRING, decode_string, docinfo_keywords, unescape
 from extract.formats.strings import dimensions, split_keywords
-from extract.limits import KB, MB
+from extract.limits import KB
+from extract.limits_documents import POSTSCRIPT_SETUP_BYTES
 
 CLAIMS = {
     "version": 1,
@@ -25,8 +26,6 @@ _START = re.compile(
 _COMMENT = re.compile(rb"%%([A-Za-z]+):(.*)|% (Subject|From|Date): (.*)")
 _HEADER_BYTES = 64 * KB
 _TRAILER_BYTES = 64 * KB
-# XMP and pdfmarks follow the prolog, so they are looked for this far from the start.
-_SETUP_BYTES = 2 * MB
 _AT_END = "atend"
 _TYPES = {
     "Title": "title",
@@ -61,7 +60,7 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         return prev
     start += opening.start(1)
     # A placed picture brings comments and metadata of its own.
-    setup_end = min(end, start + _SETUP_BYTES)
+    setup_end = min(end, start + POSTSCRIPT_SETUP_BYTES)
     placed = data.find(b"%%BeginDocument", start, setup_end)
     setup = data[start : placed if placed >= 0 else setup_end]
     comments = _header_comments(setup)

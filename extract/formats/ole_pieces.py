@@ -5,7 +5,7 @@ from __future__ import annotations
 import zlib
 
 from extract.formats.damage import parsing
-from extract.formats.zip_parts import ChunkStream
+from extract.formats.streams import ChunkStream
 from extract.limits import MB
 from extract.model.content import Child
 

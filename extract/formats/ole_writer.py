@@ -15,12 +15,13 @@ from olefile import DIFSECT, ENDOFCHAIN, FATSECT, FREESECT, NOSTREAM
 
 from extract.formats.ole import ENTRY_SIZE, SIGNATURE, Storage, Stream
 from extract.formats.ole_pieces import slices
+from extract.limits import GB
+from extract.limits_documents import OLE_OBJECT_STREAM_BYTES
 from extract.model.errors import ParseError
 
 Tree: TypeAlias = Mapping[str, "bytes | Stream | Storage | Tree"]
 
 _SECTOR, _MINI_SECTOR, _MINI_LIMIT = 512, 64, 4096
-_LARGEST_STREAM = 1 << 31
 _LINKS_PER_SECTOR, _HEADER_LINKS = 128, 109
 _STORAGE, _STREAM, _ROOT = 1, 2, 5
 _BLACK = 1
@@ -60,8 +61,9 @@ def _add_members(entries: list[_Entry], parent: _Entry, tree: Tree | Storage) ->
         entries.append(entry)
         if not isinstance(member, bytes | Stream):
             _add_members(entries, entry, member)
-        elif len(member) > _LARGEST_STREAM:
-            raise ParseError("an embedded object has a stream of over 2 GB, which is the limit")
+        elif len(member) > OLE_OBJECT_STREAM_BYTES:
+            limit = OLE_OBJECT_STREAM_BYTES // GB
+            raise ParseError(f"an embedded object has a stream of over {limit} GB")
         else:
             entry.content, entry.size = member, len(member)
         entry.left, entry.right = balanced(names[:middle]), balanced(names[middle + 1 :])

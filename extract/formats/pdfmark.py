@@ -4,10 +4,9 @@ import re
 
 from extract.formats.pdfinfo import info_keywords
 from extract.formats.strings import decode_undeclared
-from extract.limits import KB
+from extract.limits_documents import PDFMARK_BYTES
 from extract.model.keyword import Keyword
 
-_MARK_BYTES = 16 * KB
 # A string may hold balanced parentheses, which real ones do not nest any deeper than this.
 STRING = rb"\(((?:[^()\\]|\\.|\((?:[^()\\]|\\.|\([^()]*\))*+\))*+)\)"
 _ENTRY = rb"/([^\s/()<>\[\]]++)\s*+(?:" + STRING + rb"|<([0-9A-Fa-f\s]*+)>)"
@@ -44,7 +43,7 @@ def docinfo_keywords(source: bytes) -> list[Keyword]:
     """Return the properties that the DOCINFO marks in a piece of PostScript set."""
     entries: dict[str, str] = {}
     for before in source.split(b"/DOCINFO")[:-1]:
-        before = before[-_MARK_BYTES:]
+        before = before[-PDFMARK_BYTES:]
         # The mark begins at the last bracket that is not inside a string.
         tokens = re.finditer(rb"\[(?=\s*/)|\bmark\b|" + STRING, before, re.DOTALL)
         starts = [token.end() for token in tokens if token[1] is None]

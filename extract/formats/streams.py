@@ -52,3 +52,19 @@ def passed(data: Data, start: int, end: int) -> None:
     if len(data) > MB and start < len(data) and hasattr(mmap, "MADV_DONTNEED"):
         data.madvise(mmap.MADV_DONTNEED, start, end - start)
     report_progress()
+
+
+class ChunkStream:
+    """The stream of a `Child`, over an iterator of chunks that are not empty."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = chunks
+        self._pending = b""
+
+    def read(self, size: int, /) -> bytes:
+        chunk = self._pending or next(self._chunks, b"")
+        self._pending = chunk[size:]
+        return chunk[:size]
+
+    def close(self) -> None:
+        self._chunks = iter(())

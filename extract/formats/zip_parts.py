@@ -6,7 +6,7 @@ import zlib
 
 from extract import limits
 from extract.formats.damage import parsing
-from extract.formats.streams import passed
+from extract.formats.streams import ChunkStream, passed
 from extract.formats.zip_directory import (
     MEMBER_HEADER,
     MEMBER_SIGNATURE,
@@ -36,7 +36,7 @@ class Parts:
         self._data = data
         self._entries = directory.entries
         self._directory_lost = directory.lost
-        self._allowance = max(limits.UNPACKED_BYTES, len(data) * limits.UNPACKED_RATIO)
+        self._allowance = limits.unpacked_allowance(len(data))
         self._unpacked = 0
 
     def __contains__(self, name: str) -> bool:
@@ -140,19 +140,3 @@ def _inflated(slices: Iterable[bytes]) -> Iterator[bytes]:
             return
     if begun:
         raise EOFError
-
-
-class ChunkStream:
-    """The stream of a `Child`, over an iterator of chunks that are not empty."""
-
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks = chunks
-        self._pending = b""
-
-    def read(self, size: int, /) -> bytes:
-        chunk = self._pending or next(self._chunks, b"")
-        self._pending = chunk[size:]
-        return chunk[:size]
-
-    def close(self) -> None:
-        self._chunks = iter(())

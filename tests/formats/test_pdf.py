@@ -13,9 +13,9 @@ from samples.printed import compressed_pdf, encrypted_pdf, pdf, pdf_objects, ric
 from extract.formats.pdf.attachments import attached_files
 from extract.formats.pdf.document import Document, reading
 from extract.formats.pdf.header import find_header
-from extract.formats.pdf.preview import PREVIEW_PAGES
 from extract.formats.pdf.properties import read_properties
 from extract.formats.pdf.text import pdf_paragraphs
+from extract.limits_documents import PREVIEW_PAGES
 from extract.model.content import Hot
 from extract.testing import facts, read
 

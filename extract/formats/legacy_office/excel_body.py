@@ -14,9 +14,10 @@ from extract.formats.legacy_office.summary import other_users
 from extract.formats.links import local_path
 from extract.formats.ole import root_storage
 from extract.formats.sheets import sheet_preview, sheet_text
-from extract.formats.spreadsheet.concealed import QUOTED_CELLS, Concealed
+from extract.formats.spreadsheet.cells import without_codes
+from extract.formats.spreadsheet.concealed import Concealed
 from extract.formats.spreadsheet.xls import xls_sheets
-from extract.formats.spreadsheet.xlsx import without_codes
+from extract.limits_documents import QUOTED_CELLS
 from extract.model.content import Child, Part
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from extract import limits
 from extract.formats.opendocument.styles import Styles
 from extract.formats.paragraphs import ParagraphBuilder
-from extract.formats.spreadsheet.cells import WIDEST_GAP
 from extract.formats.table_rows import join_paragraphs
 from extract.formats.xml import LOCAL, attribute
+from extract.limits_documents import EMPTY_CELLS, ODF_REPEATED_CHARACTERS, ODF_REPEATS, ODF_SPACES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,10 +19,6 @@ CONTAINERS = frozenset(
     | {"table", "table-rows", "table-row-group", "table-header-rows", "table-columns"}
     | {"table-column-group", "table-header-columns", "master-styles"}
 )
-# A filled row or cell is given at most this often, and once when repeats have added this much.
-MOST_REPEATS = 1000
-REPEATED_CHARACTERS = 16 * limits.MB
-_MOST_SPACES = 100
 # Deleted text, fields that the page fills in, and whatever else is not for reading.
 _SKIPPED = frozenset(
     {
@@ -55,7 +50,7 @@ def repeats(element: Element, name: str) -> int:
 class Body:
     def __init__(self) -> None:
         self.styles = Styles()
-        self._room_for_repeats = REPEATED_CHARACTERS
+        self._room_for_repeats = ODF_REPEATED_CHARACTERS
 
     def paragraphs(self, element: Element) -> list[str]:
         found: list[str] = []
@@ -88,7 +83,7 @@ class Body:
         cells: list[list[str]] = []
         following = 0
         for column, count, paragraphs in self.cells(row):
-            cells += [[]] * min(column - following, WIDEST_GAP)
+            cells += [[]] * min(column - following, EMPTY_CELLS)
             cells += [paragraphs] * self._copies(count, [paragraphs])
             following = column + count
         return cells
@@ -100,7 +95,7 @@ class Body:
         if count == 1:
             return 1
         size = len(cells) + sum(len(text) for paragraphs in cells for text in paragraphs)
-        count = min(count, MOST_REPEATS, 1 + self._room_for_repeats // size)
+        count = min(count, ODF_REPEATS, 1 + self._room_for_repeats // size)
         self._room_for_repeats -= (count - 1) * size
         return count
 
@@ -135,7 +130,7 @@ class Body:
             if name == "span":
                 self._inline(child, line, self.styles.traits(child).get("bold", bold), floating)
             elif name == "s":
-                line.add(" " * min(repeats(child, "c"), _MOST_SPACES), bold)
+                line.add(" " * min(repeats(child, "c"), ODF_SPACES), bold)
             elif name in _CHARACTERS:
                 line.add(_CHARACTERS[name], bold)
             elif name in _FLOATING:

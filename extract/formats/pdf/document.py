@@ -25,6 +25,7 @@ from extract.formats.damage import parsing
 from extract.formats.pdf import xref
 from extract.formats.pdf.header import NEEDS_PASSWORD, find_header
 from extract.formats.streams import once_per_file, open_stream
+from extract.limits_documents import PDF_STREAM_BYTES
 from extract.model.errors import ParseError
 
 TYPE_CHECKING = False
@@ -40,7 +41,13 @@ _WRONG_CLASS = (LookupError, TypeError, AttributeError, AssertionError, Arithmet
 LIBRARY_ERRORS = (PyPdfError, DependencyError, NotImplementedError, *_WRONG_CLASS)
 _UNREADABLE = (*LIBRARY_ERRORS, ValueError, OSError, RecursionError)
 # Without the first setting, a file could have pypdf start an outside program.
-_CONFIGURATION = pypdf.Configuration(jbig2dec_binary=None, disable_legacy_handling=True)
+_CONFIGURATION = pypdf.Configuration(
+    jbig2dec_binary=None,
+    disable_legacy_handling=True,
+    maximum_declared_stream_length=PDF_STREAM_BYTES,
+    zlib_maximum_output_length=PDF_STREAM_BYTES,
+    stream_decoding_work_maximum_length=2 * PDF_STREAM_BYTES,
+)
 _LOGGER = logging.getLogger("pypdf")
 _LOGGER_LOCK = threading.RLock()
 _LATER_KIDS = re.compile(rb"(/Kids\s*\[\s*\d+\s+\d+\s+R)[\d\sR]*")
@@ -78,12 +85,14 @@ class Document(pypdf.PdfReader):
         self.is_cut_short = False
         self.base = base  # what the offsets in the file count from
         self._opened_streams: dict[int, tuple[bytes, dict[int, tuple[int, int]]]] = {}
+        # pypdf sets these only after `read`, and its `get_object` needs them during ours.
         self._encryption, self._override_encryption, self._known_objects = None, False, set()
         try:
             super().__init__(_stream_of(data))
         except NotImplementedError:  # it is encrypted for a certificate, or by a plug-in
             if not self.is_encrypted:
                 raise
+        # No public name tells whether the empty password fitted, short of trying it again.
         cipher = self._encryption
         self.is_locked = self.is_encrypted and not (cipher and cipher.is_decrypted())
 
@@ -188,6 +197,7 @@ class Document(pypdf.PdfReader):
 
     def _rebuild(self) -> None:
         try:
+            # pypdf's public `read` gives up on a file without an ending before it gets here.
             self._rebuild_xref_table(self.stream)
         except LimitReachedError:
             raise ParseError("the cross-reference is lost, and too large to rebuild") from None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from extract.limits import KB
+from extract.limits_documents import PDF_JUNK_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,13 +14,12 @@ if TYPE_CHECKING:
 NEEDS_PASSWORD = "the document is encrypted, and needs a password"
 _HEADER = re.compile(rb"%PDF-(\d\.\d)")
 _FIRST_OBJECT = re.compile(rb"\d\s+\d+\s+obj|[\r\n]xref\s")
-_JUNK_BYTES = 4 * KB
 _TAR_BLOCK = 512
 
 
 def find_header(data: Data) -> tuple[int, str] | None:
     """Return the offset of the header and the version that it states, if the file is a PDF."""
-    header = _HEADER.search(data, 0, _JUNK_BYTES + 8)
+    header = _HEADER.search(data, 0, PDF_JUNK_BYTES + 8)
     if header is None:
         return None
     start = header.start()

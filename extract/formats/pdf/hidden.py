@@ -9,6 +9,7 @@ from extract.formats.pdf.attachments import NAME_KEYS, listed_files, page_annota
 from extract.formats.pdf.document import Document, reading, unlocked_document
 from extract.formats.pdf.properties import info_entries
 from extract.formats.pdf.values import array, dictionary, resolve, string, tree_nodes
+from extract.limits_documents import PDF_REVISIONS
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
 
     from extract.model.mapped import Data
 
-# Earlier revisions whose properties are read, counting from the oldest. All are counted.
-REVISIONS_READ = 100
 # The annotations that people write, in which /T is the author and /Contents the remark.
 _MARKUP = {"Text", "FreeText", "Line", "Square", "Circle", "Polygon", "PolyLine", "Highlight"}
 _MARKUP |= {"Underline", "Squiggly", "StrikeOut", "Stamp", "Caret", "Ink", "FileAttachment"}
@@ -114,7 +113,7 @@ def _revisions(document: Document) -> Iterator[Keyword]:
         return
     yield Keyword("earlier revisions", len(earlier))
     current = info_entries(document)
-    for start in reversed(earlier[-REVISIONS_READ:]):
+    for start in reversed(earlier[-PDF_REVISIONS:]):
         revision = Document(document.data, sections[start:], document.base)
         if revision.is_locked:
             continue

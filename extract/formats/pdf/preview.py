@@ -8,6 +8,7 @@ import pypdfium2  # type: ignore[import-untyped]
 
 from extract.formats.damage import parsing
 from extract.formats.pdf.pdfium import LOCK, open_pages
+from extract.limits_documents import PREVIEW_PAGES
 from extract.model.content import Part
 
 TYPE_CHECKING = False
@@ -17,9 +18,7 @@ if TYPE_CHECKING:
 
     from extract.model.mapped import Data
 
-# Pages that a preview shows, and the pixels on the longer side of each.
-PREVIEW_PAGES = 20
-PAGE_SIDE = 1400
+PAGE_SIDE = 1400  # pixels on the longer side
 
 
 def page_pictures(data: Data) -> Iterator[Part]:

@@ -12,6 +12,7 @@ from pypdfium2 import raw  # type: ignore[import-untyped]
 from extract.formats.paragraphs import ParagraphBuilder
 from extract.formats.pdf.lines import Line, TextPage, typed_texts, wide_string
 from extract.formats.pdf.pdfium import LOCK, open_pages
+from extract.limits_documents import PDF_BOOKMARKS
 from extract.model.errors import ParseError
 from extract.model.progress import report_progress
 
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
 
     from extract.model.mapped import Data
 
-# Bookmarks that are compared with the lines, to find headings.
-BOOKMARKS_READ = 10_000
 _HEADING_SCALE = 1.15  # of the size in which most of the text is set
 _HEADING_CHARACTERS = 200
 # Distances between the lines of a paragraph, in font sizes.
@@ -78,7 +77,7 @@ def _bookmark_titles(document: Any) -> set[str]:
     titles = set()
     seen: set[int] = set()
     waiting = [raw.FPDFBookmark_GetFirstChild(document, None)]
-    while waiting and len(seen) < BOOKMARKS_READ:
+    while waiting and len(seen) < PDF_BOOKMARKS:
         bookmark = waiting.pop()
         if bookmark and (address := ctypes.addressof(bookmark.contents)) not in seen:
             seen.add(address)

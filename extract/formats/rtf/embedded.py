@@ -7,8 +7,10 @@ from io import BytesIO
 
 from extract import limits
 from extract.formats.damage import parsing
+from extract.formats.packager import PackagedFile
 from extract.formats.rtf import syntax
 from extract.formats.rtf.walker import Destination, Walker
+from extract.limits_documents import RTF_EMBEDDED_BYTES
 from extract.model.content import Child
 from extract.model.errors import ParseError
 
@@ -18,8 +20,6 @@ if TYPE_CHECKING:
 
     from extract.formats.rtf.syntax import Source
 
-# The largest picture or object that is unpacked.
-EMBEDDED_BYTES = 512 * limits.MB
 _EXTENSIONS = {b"pngblip": ".png", b"jpegblip": ".jpg", b"emfblip": ".emf", b"wmetafile": ".wmf"}
 _EXTENSIONS |= {b"macpict": ".pict", b"dibitmap": ".dib"}
 _NOT_HEX = bytes(set(range(256)) - set(b"0123456789abcdefABCDEF"))
@@ -41,22 +41,13 @@ class OleObject:
             if self.is_link:
                 return
             _counted_string(head)  # the item within the file
-            self.size = _number(head)
-            self.start = head.tell()
+            size = _number(head)
+            self.span = head.tell(), head.tell() + size
             if program == "Package":
-                self._unwrap_package(head)
-
-    def _unwrap_package(self, head: BytesIO) -> None:
-        """A package wraps any file, with its name and the paths that it was copied from."""
-        label, origin, rest = head.read()[2:].split(b"\0", 2)
-        head.seek(4 - len(rest), 1)
-        self.paths = [origin.decode("cp1252", "replace")]
-        self.name = label.decode("cp1252", "replace")
-        self.is_link = rest[2:3] == bytes([_LINKED])
-        if not self.is_link:
-            self.paths.append(_counted_string(head))
-            self.size = _number(head)
-            self.start = head.tell()
+                # The names are repeated in Unicode after the content.
+                package = PackagedFile(_content(source, group, RTF_EMBEDDED_BYTES), head.tell())
+                self.name, self.paths = package.name, package.paths
+                self.is_link, self.span = not package.span, package.span or self.span
 
 
 def embedded_files(source: Source) -> Iterator[Child]:
@@ -89,9 +80,9 @@ def _picture(source: Source, group: Destination, number: int) -> Child:
 
 def _object(source: Source, group: Destination, number: int) -> Child | None:
     def unpack() -> BytesIO:
-        header = OleObject(source, group)
-        content = _whole_content(source, group)[header.start : header.start + header.size]
-        if len(content) < header.size:
+        start, end = OleObject(source, group).span
+        content = _whole_content(source, group)[start:end]
+        if len(content) < end - start:
             raise ParseError("the embedded object is cut short")
         return BytesIO(content)
 
@@ -111,9 +102,9 @@ def _counted_string(stream: BytesIO) -> str:
 
 
 def _whole_content(source: Source, group: Destination) -> bytes:
-    if group.end - group.start > 2 * EMBEDDED_BYTES:
-        raise ParseError(f"it is larger than {EMBEDDED_BYTES // limits.MB} MB")
-    return _content(source, group, EMBEDDED_BYTES)
+    if group.end - group.start > 2 * RTF_EMBEDDED_BYTES:
+        raise ParseError(f"it is larger than {RTF_EMBEDDED_BYTES // limits.MB} MB")
+    return _content(source, group, RTF_EMBEDDED_BYTES)
 
 
 def _content(source: Source, group: Destination, wanted: int) -> bytes:

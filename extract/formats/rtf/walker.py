@@ -6,6 +6,7 @@ from extract import limits
 from extract.formats.paragraphs import ParagraphBuilder
 from extract.formats.rtf import syntax, tables
 from extract.formats.rtf.syntax import CLOSE, ESCAPED_BYTES, NUMBERED_WORD, OPEN, SYMBOL, TEXT
+from extract.limits_documents import RTF_VALUE_BYTES
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 from extract.model.tidy import whole_characters
@@ -90,7 +91,7 @@ class Walker:
 
     def text_of(self, start: int, end: int) -> str:
         """Return all the text of a group that holds a value, such as a title or a comment."""
-        end = min(end, start + limits.MB)
+        end = min(end, start + RTF_VALUE_BYTES)
         items = _Story(self, _Format(self.codec, self.fallback), 0).read(start, end)
         return whole_characters("\n".join(item for item in items if isinstance(item, str)))
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from datetime import date, datetime, time, timedelta
 
+from extract.limits_documents import EMPTY_CELLS
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -13,8 +15,6 @@ if TYPE_CHECKING:
     # Each sheet's name and rows. Rows that are left unread are skipped.
     Sheets = Iterator[tuple[str, Rows]]
 
-# A longer run of empty cells is cut to this, so that a cell in a far column costs little.
-WIDEST_GAP = 64
 _SECONDS_IN_A_DAY = 86_400
 # The number formats that ECMA-376 part 1, 18.8.30 defines as dates or times, in any locale.
 _BUILT_IN_DATES = frozenset((*range(14, 23), *range(27, 37), 45, 47, *range(50, 59)))
@@ -25,7 +25,7 @@ NUMBER, DATE, ELAPSED = range(3)
 def add_cell(cells: list[str], gap: int, text: str) -> None:
     """Append a cell that comes after `gap` empty ones."""
     if gap > 0:
-        cells += [""] * min(gap, WIDEST_GAP)
+        cells += [""] * min(gap, EMPTY_CELLS)
     cells.append(text)
 
 
@@ -71,3 +71,13 @@ def spell(value: object) -> str:
     if isinstance(value, time):
         return value.isoformat("seconds")
     return value.isoformat() if isinstance(value, date) else ""
+
+
+def without_codes(margin: str) -> str:
+    """Remove the codes for fonts, colours, sections and fields from a header or footer."""
+    import re
+
+    def replacement(code: re.Match[str]) -> str:
+        return {"&&": "&", "&L": " ", "&C": " ", "&R": " "}.get(code[0], "")
+
+    return " ".join(re.sub(r'&(?:"[^"]*"|K.{6}|\d+|.)', replacement, margin).split())

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+from extract.limits_documents import QUOTED_CELLS
 from extract.model.keyword import Keyword
 
-# As much of the content is quoted as shows what kind of thing it is.
-QUOTED_CELLS = 100
 _LAST_COLUMN = 16_384
 
 

@@ -3,6 +3,12 @@
 from __future__ import annotations
 
 from extract.formats.table_rows import join_cells
+from extract.limits_documents import (
+    PREVIEW_CELL_CHARACTERS,
+    PREVIEW_COLUMNS,
+    PREVIEW_ROWS,
+    PREVIEW_SHEETS,
+)
 from extract.model.content import Hot, Part
 
 TYPE_CHECKING = False
@@ -10,11 +16,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from extract.formats.spreadsheet.cells import Sheets
-
-PREVIEW_SHEETS = 20
-PREVIEW_ROWS = 200
-PREVIEW_COLUMNS = 40
-PREVIEW_CELL_CHARACTERS = 300
 
 
 def as_paragraphs(sheets: Sheets) -> Iterator[str]:

@@ -6,8 +6,8 @@ import struct
 
 from extract.formats.damage import parsing
 from extract.formats.ooxml.workbook import records, wide_string
-from extract.formats.spreadsheet.cells import add_cell, spell
-from extract.formats.spreadsheet.xlsx import XmlCells, without_codes
+from extract.formats.spreadsheet.cells import add_cell, spell, without_codes
+from extract.formats.spreadsheet.xlsx import XmlCells
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

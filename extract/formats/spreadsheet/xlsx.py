@@ -9,7 +9,14 @@ import re
 
 from extract.formats.damage import parsing
 from extract.formats.ooxml.package import is_true, targets, unescape
-from extract.formats.spreadsheet.cells import NUMBER, add_cell, format_kind, spell, spell_serial
+from extract.formats.spreadsheet.cells import (
+    NUMBER,
+    add_cell,
+    format_kind,
+    spell,
+    spell_serial,
+    without_codes,
+)
 from extract.formats.spreadsheet.shared_strings import SharedStrings
 from extract.formats.xml import LOCAL
 
@@ -55,7 +62,7 @@ class XmlCells:
                     if cells := self._row(element, concealed):
                         yield cells
                 elif name == "headerFooter":
-                    self.margins += [without_codes(margin.text or "") for margin in element]
+                    self.margins += [without_codes(unescape(each.text or "")) for each in element]
                 elif name == "col" and concealed and _is_hidden(element, "width"):
                     first, last = int(element.get("min", 1)), int(element.get("max", 0))
                     concealed.hide_columns(first - 1, last - first + 1)
@@ -157,12 +164,3 @@ def rich_text(element: Element) -> str:
         elif name == "r":
             text += "".join([each.text or "" for each in child if LOCAL[each.tag] == "t"])
     return unescape(text)
-
-
-def without_codes(margin: str) -> str:
-    """Remove the codes for fonts, colours, sections and fields from a header or footer."""
-
-    def replacement(code: re.Match[str]) -> str:
-        return {"&&": "&", "&L": " ", "&C": " ", "&R": " "}.get(code[0], "")
-
-    return " ".join(re.sub(r'&(?:"[^"]*"|K.{6}|\d+|.)', replacement, unescape(margin)).split())
