@@ -26,6 +26,8 @@ ELF_STRING_BYTES = 32 * KB
 
 # Comments and declarations before the first element of markup. With more, it is read as text.
 PROLOG_BYTES = 64 * KB
+# Head of a web page. Properties that come after this many bytes are not shown.
+HTML_HEAD_BYTES = 16 * MB
 # Start of an SVG drawing that is searched for its properties. A larger one is previewed as text.
 SVG_BYTES = 4 * MB
 # Start of a manual page in which its title line is looked for. Without one, it is read as text.

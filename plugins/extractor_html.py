@@ -5,6 +5,7 @@ from __future__ import annotations
 from extract import Data, Keyword, UnsupportedInput, mimetype_of
 from extract.formats.markup.root import Root, marked_encoding, root_of
 from extract.limits import KB, MB
+from extract.limits_others import HTML_HEAD_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,8 +19,7 @@ CLAIMS = {
     "mimetypes": ["text/html", "application/xhtml+xml"],
     "extensions": [".html", ".htm", ".xhtml"],
 }  # fmt: skip
-# Properties are looked for in the first size, and in the second if the head is longer.
-_USUAL_HEAD_BYTES, _HEAD_BYTES = 16 * KB, MB
+_USUAL_HEAD_BYTES = 16 * KB
 _PAGE_TAGS = (b"head", b"body", b"title", b"meta", b"frameset")
 _FRAGMENT_TAGS = (
     b" a article b base blockquote br center div dl font form h1 h2 h3 h4 header hr iframe img"
@@ -59,9 +59,13 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     from extract.formats.markup.page import page_keywords
     from extract.formats.markup.pieces import body_start
 
-    source = decode_markup(data[:_USUAL_HEAD_BYTES])
-    if len(data) > _USUAL_HEAD_BYTES and body_start(source) is None:
-        source = decode_markup(data[:_HEAD_BYTES])
+    # A page that is saved as one file has its fonts and styles in its head, before the title.
+    for size in (_USUAL_HEAD_BYTES, MB, HTML_HEAD_BYTES):
+        source = decode_markup(data[:size])
+        if size >= len(data) or body_start(source) is not None:
+            break
+        if size == MB and "<head" not in source.lower():
+            break
     found = page_keywords(source)
     if marked := marked_encoding(data[:4]):  # the mark overrules what the page says
         found = [keyword for keyword in found if keyword.type != "character set"]

@@ -8,14 +8,14 @@ from extract.formats.markup.root import marked_encoding
 from extract.formats.plain_text import stretches, text_windows, whole_utf8
 from extract.formats.streams import once_per_file
 from extract.formats.strings import decode_undeclared
-from extract.limits import KB, MB
+from extract.limits import KB
+from extract.limits_others import COUNTED_TEXT_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
 CLAIMS = {"version": 1, "fallback": True}
-_COUNTED_BYTES = MB
 _SNIFFED_BYTES = 64 * KB
 # Bells, backspaces, escapes and the end-of-file mark of DOS occur in logs and old documents.
 _TEXT_BYTES = bytes([*range(7, 14), 0x1A, 0x1B, *range(32, 256)])
@@ -36,7 +36,7 @@ def _is_textual(sample: bytes) -> bool:
 @once_per_file
 def _character_set(data: Data) -> str | None:
     """Name the encoding of the part that is looked at, or return None if it is not text."""
-    size = _COUNTED_BYTES if len(data) <= _COUNTED_BYTES else _SNIFFED_BYTES
+    size = COUNTED_TEXT_BYTES if len(data) <= COUNTED_TEXT_BYTES else _SNIFFED_BYTES
     if marked := marked_encoding(data[:4]):
         sample = data[:_SNIFFED_BYTES].decode(marked, "replace")
         # The last character may be cut in two.
@@ -71,7 +71,7 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     if character_set is None or (mimetype := _mimetype(data)) is None:
         return prev
     found = [Keyword("mimetype", mimetype)]
-    if len(data) > _COUNTED_BYTES:
+    if len(data) > COUNTED_TEXT_BYTES:
         # A start in ASCII says nothing of the rest.
         known = None if character_set == "us-ascii" else character_set
         return prev + found + [Keyword("character set", known)]

@@ -165,3 +165,9 @@ def test_pieces_and_chunks_of_any_size_give_the_same_text(blocks, piece_size, ch
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pieces, "_PIECE_CHARACTERS", piece_size)
         assert list(streamed_paragraphs(chunks)) == [word for _, word in blocks]
+
+
+def test_a_title_after_megabytes_of_embedded_styles():
+    styles = b"<style>" + b"p { color: teal }\n" * 120_000 + b"</style>"
+    page = b"<html><head>" + styles + b"<title>Tides</title></head><body>Low</body></html>"
+    assert facts(page)["title"] == ["Tides"]

@@ -35,6 +35,11 @@ def previewed(content):
     return Image.open(io.BytesIO(part.content))
 
 
+def network_graphic(signature, header, *others):
+    first = images.chunk(header, struct.pack(">II8x", 30, 20))
+    return signature + b"\r\n\x1a\n" + first + b"".join(map(images.chunk, others))
+
+
 @given(st.sampled_from(sorted(MIMETYPES)), st.integers(1, 70), st.integers(1, 70))
 def test_type_and_size_agree_with_the_writer(kind, width, height):
     found = facts(encoded(kind, Image.new("RGB", (width, height))))
@@ -60,6 +65,33 @@ def test_type_and_size_agree_with_the_writer(kind, width, height):
             "image/x-panasonic-rw2",
             "30x20",
         ),
+        *(
+            (raw_tiff(make), f"image/x-{kind}", "6000x4000")
+            for make, kind in {
+                "PENTAX Corporation": "pentax-pef",
+                "RICOH IMAGING COMPANY, LTD.": "pentax-pef",
+                "SAMSUNG": "samsung-srw",
+                "SEIKO EPSON CORP.": "epson-erf",
+                "Kodak": "kodak-dcr",
+                "Hasselblad": "hasselblad-3fr",
+                "Mamiya-OP Co.,Ltd.": "mamiya-mef",
+                "Leaf": "leaf-mos",
+                "Lumetra": "raw",
+            }.items()
+        ),
+        (
+            tiff(size_tags(30, 20), header=b"II*\0\x10\0\0\0IIIICwaR"),
+            "image/x-phaseone-iiq",
+            "30x20",
+        ),
+        (
+            tiff({0xBC80: (4, [30]), 0xBC81: (4, [20])}, header=b"II\xbc\1\x08\0\0\0"),
+            "image/jxr",
+            "30x20",
+        ),
+        (network_graphic(b"\x8aMNG", b"MHDR", b"IDAT", b"MEND"), "video/x-mng", "30x20"),
+        (network_graphic(b"\x8bJNG", b"JHDR", b"JDAT", b"IEND"), "image/x-jng", "30x20"),
+        (b"\0\0\2\0" + images.icon()[4:], "image/x-win-bitmap", "48x48"),
         (images.cr3(), "image/x-canon-cr3", "6000x4000"),
         (images.crw(), "image/x-canon-crw", "2160x1440"),
         (images.raf(), "image/x-fuji-raf", "6000x4000"),
@@ -193,3 +225,20 @@ def test_a_thumbnail_on_request(plugins, side):
 def test_wrong_thumbnail_settings_are_refused(options):
     with pytest.raises(ConfigError, match="size"):
         read(b"", plugins=f"thumbnail({options})")
+
+
+def test_a_heif_item_that_a_cleaner_emptied_is_no_damage():
+    length = struct.pack(">I", len(images.EXIF) + 10)
+    before, _, after = images.heif().partition(b"iloc")
+    emptied = (
+        before.replace(b"Exif\0\0II", b"\1" * 8) + b"iloc" + after.replace(length, bytes(4), 1)
+    )
+    found = facts(emptied)
+    assert "camera make" not in found
+    assert found["title"] == ["Brücke"]
+
+
+def test_more_appended_pictures_than_are_read_is_said():
+    content = images.jpeg() + images.segment(0xE1, b"Exif\0\0" + tiff({0x0110: "Trail"})) * 257
+    (error,) = read(content, hidden=True)[0].errors
+    assert "only the first 256 appended pictures" in str(error)

@@ -96,3 +96,20 @@ def test_text_is_found_after_any_runs_of_pixel_chunks(runs):
 def test_text_with_control_characters_is_still_text():
     content = png(chunk(b"tEXt", b"Title\0Alpha\x1b[31m\7\7Omega"))
     assert facts(content)["title"] == ["Alpha\x1b[31m\7\7Omega"]
+
+
+def exif_texts(**tags):
+    return [chunk(b"tEXt", f"exif:{name}\0{value}".encode()) for name, value in tags.items()]
+
+
+def test_exif_tags_that_were_copied_into_text_chunks():
+    place = {"GPSLatitude": "41/1, 30/1, 0/0", "GPSLatitudeRef": "S", "GPSLongitude": "9/4"}
+    found = facts(png(*exif_texts(FNumber="14/5", ExifOffset="90", **place)))
+    assert (found["GPS latitude"], found["GPS longitude"]) == ([-41.5], [2.25])
+    assert found["aperture"] == [2.8]
+    assert "unknown" not in found
+
+
+def test_copied_exif_tags_yield_to_the_originals():
+    content = png(*exif_texts(CameraOwnerName="..ffice"), chunk(b"eXIf", EXIF))
+    assert facts(content)["camera owner"] == ["Harbour Office"]

@@ -11,7 +11,7 @@ from email.message import Message
 
 from extract.formats.plain_text import decoded
 from extract.formats.strings import decode_undeclared
-from extract.limits import KB
+from extract.limits_others import MAIL_CONTENT_FIELD_BYTES
 
 _WANTED = (
     "from to cc bcc reply-to sender subject date message-id in-reply-to received x-mailer"
@@ -23,10 +23,8 @@ _WANTED = (
 _FIELD = re.compile(
     rf"\n({'|'.join(_WANTED.split())})[ \t]*:(.*(?:\n[ \t].*)*)".encode(), re.IGNORECASE
 )
-# The library's time to split parameters grows with the square of their length.
-_PARAMETER_BYTES = 4 * KB
 _WORD = r"=\?[^?\s]+\?[BbQq]\?[^?]*\?="
-# The same is true of its time to decode a run of words.
+# The library's time to decode a run of words grows with the square of its length.
 _WORDS = re.compile(rf"{_WORD}(?:\s*{_WORD}){{0,500}}")
 _UNDECLARED = ("", "us-ascii", "ascii", "unknown-8bit")
 # The mail character sets that browsers have dropped.
@@ -40,7 +38,7 @@ def parse_fields(block: bytes) -> Message:
     fields = Message()
     for name, value in _FIELD.findall(b"\n" + block):
         if name[:8].lower() == b"content-":
-            value = value[:_PARAMETER_BYTES]
+            value = value[:MAIL_CONTENT_FIELD_BYTES]  # splitting parameters takes quadratic time
         text = decode_undeclared(value.replace(b"\r", b"").replace(b"\n", b""))
         fields.set_raw(name.decode(), text.strip())
     return fields

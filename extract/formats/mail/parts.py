@@ -9,15 +9,14 @@ from collections.abc import Iterator
 from extract import limits
 from extract.formats.mail.headers import decode_words, parameter, parse_fields
 from extract.formats.streams import passed
+from extract.limits_others import MAIL_HEADER_BYTES, MAIL_PARTS
 from extract.model.errors import ParseError
 from extract.model.mapped import Data
 
 Source = Data | bytes
 
-_HEADER_BYTES = limits.MB
 _WINDOW = limits.MB
 _LINE_BYTES = 1000
-_MOST_PARTS = 10_000
 _LINE_END = re.compile(rb"\r?\n")
 _EMPTY_LINE = re.compile(rb"\n\r?\n")
 _FIELD_START = re.compile(rb"[!-9;-~]{1,200}[ \t]?:")
@@ -93,8 +92,8 @@ class Part:
             if opened is not None:
                 end = at - (self.source[at - 1 : at] == b"\r")
                 parts.append(Part(self.source, opened, max(opened, end), self))
-                if len(parts) > _MOST_PARTS:
-                    raise ParseError(f"the message has more than {_MOST_PARTS:,} parts")
+                if len(parts) > MAIL_PARTS:
+                    raise ParseError(f"the message has more than {MAIL_PARTS:,} parts")
             if rest.startswith(b"--"):
                 return parts
             opened = min(position + len(rest) + 1, self.end)
@@ -125,11 +124,11 @@ def _header_span(source: Source, start: int, end: int) -> tuple[int, int]:
     if not _FIELD_START.match(source, start, end):
         empty = _LINE_END.match(source, start, end)
         return start, empty.end() if empty else start
-    limit = min(start + _HEADER_BYTES, end)
+    limit = min(start + MAIL_HEADER_BYTES, end)
     if empty := _EMPTY_LINE.search(source, start, limit):
         return empty.span()
     if limit < end:
-        raise ParseError(f"a mail header is over {_HEADER_BYTES // limits.MB} MB long")
+        raise ParseError(f"a mail header is over {MAIL_HEADER_BYTES // limits.MB} MB long")
     # Without an empty line, the body begins at the first line that is no field.
     unseparated = _HEADER_END.search(source, start, end)
     return unseparated.span() if unseparated else (end, end)

@@ -1,5 +1,7 @@
 """The in-line macros of mdoc."""
 
+from extract.limits_others import MANUAL_STRING_CHARACTERS
+
 _BOLD = frozenset({"Nm", "Fl", "Cm", "Ic", "Sy", "Fn", "Fo"})
 _ENCLOSING = {"Op": "[]", "Dq": "“”", "Sq": "‘’", "Ql": "‘’", "Pq": "()", "Qq": '""'}
 _ENCLOSING |= {"Bq": "[]", "Aq": "<>", "Brq": "{}"}
@@ -12,7 +14,6 @@ _PLAIN = (
 MDOC_MACROS = frozenset(_PLAIN.split()).union(_BOLD, _ENCLOSING, _TEXT)
 _CLOSING = frozenset(".,:;)]?!")
 _UNSPACED = ("Ns", "Oc", "Pc", "Dc")
-_LONGEST_NAME = 200
 
 
 class Mdoc:
@@ -49,7 +50,7 @@ class Mdoc:
     def _macro_text(self, macro: str, following: str) -> str:
         has_argument = following not in MDOC_MACROS and following not in _CLOSING
         if macro == "Nm" and has_argument:
-            self._name = self._name or following[:_LONGEST_NAME]
+            self._name = self._name or following[:MANUAL_STRING_CHARACTERS]
         elif macro in ("Nm", "Fl") and not has_argument:
             return self._name if macro == "Nm" else "-"
         return _TEXT.get(macro) or _ENCLOSING.get(macro, "")[:1]
