@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from extract import Child, Data, Keyword, Part, UnsupportedInput, mimetype_of
+from extract import Child, Data, Keyword, ParseError, Part, UnsupportedInput, mimetype_of
 from extract.formats.pdf.header import find_header
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import TypeVar
+
+    Item = TypeVar("Item")
 
 CLAIMS = {
     "version": 1,
@@ -29,22 +32,32 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
 def text(filename: str, data: Data) -> Iterator[str]:
     from extract.formats.pdf.text import pdf_paragraphs
 
-    yield from pdf_paragraphs(data)
+    return _results(pdf_paragraphs, data)
 
 
 def children(filename: str, data: Data) -> Iterator[Child]:
     from extract.formats.pdf.attachments import attached_files
 
-    yield from attached_files(data)
+    return _results(attached_files, data)
 
 
 def hidden(filename: str, data: Data) -> Iterator[Keyword]:
     from extract.formats.pdf.hidden import hidden_keywords
 
-    yield from hidden_keywords(data)
+    return _results(hidden_keywords, data)
 
 
 def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
     from extract.formats.pdf.preview import page_pictures
 
-    yield from page_pictures(data)
+    return _results(page_pictures, data)
+
+
+def _results(read: Callable[[Data], Iterable[Item]], data: Data) -> Iterator[Item]:
+    """Put a failure down to its cause, so that one fault is one error whatever was asked for."""
+    from extract.formats.pdf.properties import structural_damage
+
+    try:
+        yield from read(data)
+    except ParseError as error:
+        raise ParseError(structural_damage(data) or str(error), error.keywords) from error

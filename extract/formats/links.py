@@ -10,19 +10,22 @@ _PATH_IN_TEXT = (
     r"(?<![\w/\\])(?:[A-Za-z]:[\\/](?!/)|\\\\[\w.$@-]++\\(?=\w)|file:/)(?:(?! \\|'#)[^;\n|])*"
 )
 _FILE_SCHEMES = ("file:", "smb:", "afp:", "nfs:")
-_PROFILE_FOLDERS = ("/users/", "/home/", "/documents and settings/")
+_PERSONAL_FOLDERS = ("/users/", "/home/", "/documents and settings/", "/volumes/", "/mnt/")
 
 
 def local_path(target: str) -> str | None:
     """Return the path that a link names, as its owner would write it, or None if it names none.
 
     Web addresses, bare file names and relative paths are not local paths, except for a relative
-    path that climbs out of its folder and into someone's home folder.
+    path that climbs out of its folder and onto a drive or into someone's home folder. LibreOffice
+    saves every link to a file in that way.
     """
     target = target.strip().strip('"')
     if target.lower().startswith(_FILE_SCHEMES):
         return _path_of_url(target)
     slashed = target.replace("\\", "/")
+    if slashed.startswith("../") and _has_drive(below := target.lstrip("./\\")):
+        return _unescaped(below)
     if (
         _has_drive(target)
         or (target.startswith("\\") and "/" in slashed.strip("/"))
@@ -38,7 +41,7 @@ def _has_drive(path: str) -> bool:
 
 
 def _enters_profile(path: str) -> bool:
-    return f"/{_unescaped(path).lstrip('./').lower()}".startswith(_PROFILE_FOLDERS)
+    return f"/{_unescaped(path).lstrip('./').lower()}".startswith(_PERSONAL_FOLDERS)
 
 
 def _path_of_url(url: str) -> str | None:

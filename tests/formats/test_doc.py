@@ -200,3 +200,13 @@ def test_an_encrypted_document_keeps_its_summary():
     found = facts(content)
     assert (found["encrypted"], found["title"]) == ([True], ["Secret"])
     assert read(content, text=True, hidden=True)[0].errors == ["the document is encrypted"]
+
+
+def test_a_comment_of_two_paragraphs_is_one_comment():
+    comments = [
+        *build.paragraph("\x05Too low?"),
+        *build.paragraph("Ask."),
+        *build.paragraph("\x05No."),
+    ]
+    content = build.ole(build.word_streams(build.paragraph("Fees"), comments=comments))
+    assert facts(content, hidden=True)["reviewer comment"] == ["Too low?\nAsk.", "No."]

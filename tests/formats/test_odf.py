@@ -127,3 +127,23 @@ def test_a_lost_directory_loses_nothing_else():
     record = read(whole[: whole.index(b"PK\1\2") + 10], text=True)[0]
     assert record.values("title") == ["Żniwa 麦"]
     assert (record.text, len(record.errors)) == (f"{TEXT}\nTop", 1)
+
+
+def test_every_sheet_of_a_large_workbook_is_named():
+    rows = samples.ods_row("x" * 1000) * 1500
+    sheets = "".join(f'<table:table table:name="S{n}">{rows}</table:table>' for n in range(5))
+    assert facts(odf("spreadsheet", sheets))["sheet name"] == ["S0", "S1", "S2", "S3", "S4"]
+
+
+def test_slides_are_counted_and_a_tables_picture_is_no_child():
+    pages = '<draw:page draw:name="a"/>' * 3000
+    content = odf("presentation", pages, {"Pictures/TablePreview1.svm": b"VCLMTF"})
+    assert facts(content)["slide count"] == [3000]
+    assert not any(".svm" in record.path for record in read(content, children=True))
+
+
+def test_a_cells_comment_is_apart_from_its_value():
+    comment = "<office:annotation><text:p>Too low?</text:p></office:annotation>"
+    row = f"<table:table-row><table:table-cell>{comment}<text:p>7</text:p></table:table-cell>"
+    sheet = f'<table:table table:name="Fees">{row}</table:table-row></table:table>'
+    assert read(odf("spreadsheet", sheet), text=True)[0].text == "Fees\n7\nToo low?"

@@ -1,7 +1,7 @@
 """Excel workbooks from before 2007, apart from their cells, and encrypted ones of any age."""
 
 import pytest
-from samples.ole_excel import encrypted_package, excel_2, workbook
+from samples.ole_excel import chart, encrypted_package, excel_2, plain_workbook, workbook
 
 from extract.testing import facts, read
 
@@ -32,7 +32,10 @@ def test_what_is_concealed(password):
     assert found["reviewer"] == ["Night Shift", "Duty Clerk", "Auditor", "Treasurer"]
     assert found["earlier revisions"] == [1]
     assert found["reviewer comment"] == ["Too low?"]
-    assert found["hidden content"] == ["hidden sheet Margins: Cost", "hidden rows of sheet Opłaty"]
+    assert found["hidden content"] == [
+        "hidden sheet Margins: Cost",
+        "hidden rows of sheet Opłaty: Discount",
+    ]
     assert found["local path"] == [
         "C:\\Accounts\\ledger.xls",
         "\\\\harbour\\shared\\plan.doc",
@@ -76,3 +79,21 @@ def test_a_package_with_a_password():
     content = encrypted_package("harbour")
     assert facts(content) == {"mimetype": ["application/encrypted"], "encrypted": [True]}
     assert read(content, text=True)[0].errors == ["the document is encrypted"]
+
+
+def test_hidden_rows_and_columns_are_quoted():
+    found = facts(plain_workbook("Calc", hidden_row=3, hidden_column=2), hidden=True)
+    assert found["hidden content"] == [
+        "hidden columns of sheet Fees: C3",
+        "hidden rows of sheet Fees: C4 | D4",
+    ]
+
+
+def test_empty_hidden_rows_and_a_programs_name_are_no_leaks():
+    content = plain_workbook("Calc", hidden_row=0, hidden_column=0)
+    assert facts(content, hidden=True) == facts(content)
+
+
+def test_a_graph_chart_gives_its_datasheet():
+    record = read(chart(), text=True, hidden=True)[0]
+    assert (record.text, record.errors) == ("\tWiosną\nWest\t20.5", [])

@@ -21,6 +21,7 @@ def test_properties():
         "keywords": ["barley", "oats"],
         "description": ["One\nTwo"],
         "last saved by": ["Second Author"],
+        "editing cycles": [4],
         "revision number": ["4"],
         "creation date": ["2020-03-04T05:06:07Z"],
         "embedded filename": ["notes.txt"],

@@ -8,8 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from samples.printed import compressed_pdf, encrypted_pdf, pdf, pdf_objects, rich_pdf_objects
+from samples.printed import (
+    compressed_pdf,
+    encrypted_pdf,
+    pdf,
+    pdf_objects,
+    rich_pdf_objects,
+    stream,
+)
 
+from extract.formats.pdf import pdfium
 from extract.formats.pdf.attachments import attached_files
 from extract.formats.pdf.document import Document, reading
 from extract.formats.pdf.header import find_header
@@ -238,7 +246,7 @@ def test_linearising_is_no_update():
 
 def test_preview_is_bounded_and_says_so():
     parts = read(pdf(pdf_objects(pages=PREVIEW_PAGES + 1)), preview=True)[0].parts
-    assert len(parts) == PREVIEW_PAGES + 1
+    assert sum(part.name.startswith("page-") for part in parts) == PREVIEW_PAGES
     assert b"The first 20 of 21 pages" in parts[0].content
     picture = Image.open(BytesIO(parts[1].content)).convert("L")
     assert picture.width < picture.height
@@ -252,3 +260,39 @@ def test_a_title_that_is_a_path_is_a_leak():
 
 def test_utf16_that_ends_in_a_stray_byte():
     assert facts(pdf(pdf_objects(b"/Title<FEFF00C500>")))["title"] == ["Å"]
+
+
+@pytest.mark.parametrize("catalog", [b"<</Type/Catalog/Pages 77 0 R>>", b"<</Type/Font>>"])
+def test_one_fault_is_one_error(catalog):
+    content = pdf(pdf_objects() | {1: catalog})
+    errors = read(content, text=True, children=True, hidden=True)[0].errors
+    assert len(errors) == 1
+    assert errors == read(content)[0].errors
+
+
+def test_a_space_that_is_drawn_on_its_own_parts_words():
+    font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/FirstChar 32/LastChar 122/Widths[%s]>>"
+    resources = b"<</Font<</R%s>>>>" % (font % (b"600 " * 91))
+    words = b"BT /R 10 Tf 72 700 Td (McKay) Tj 32 0 Td ( ) Tj 0 0 Td (Quay) Tj ET"
+    assert read(pdf(pdf_objects(content=words) | {5: resources}), text=True)[0].text == "McKay Quay"
+
+
+def test_a_character_in_two_halves_survives_right_to_left_text():
+    mapping = b"3 beginbfchar <41> <05D0> <42> <D83DDE00> <43> <05D1> endbfchar"
+    resources = b"<</Font<</R<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 10 0 R>>>>>>"
+    objects = pdf_objects(content=b"BT /R 10 Tf 72 700 Td (A B C) Tj ET")
+    content = pdf(objects | {5: resources, 10: stream(mapping)})
+    assert "😀" in read(content, text=True)[0].text
+
+
+def test_pages_are_forgotten_without_loss(monkeypatch):
+    objects = pdf_objects(pages=12)
+    for page in range(100, 112):
+        objects[page] = objects[page].replace(b"Contents 4", b"Contents %d" % (page + 100))
+        objects[page + 100] = stream(b"BT /R 9 Tf 9 9 Td (%d) Tj ET" % page + b" " * 50_000)
+    loads = []
+    load = pdfium._load
+    monkeypatch.setattr(pdfium, "_HELD_BYTES", 0)
+    monkeypatch.setattr(pdfium, "_load", lambda source: loads.append(source) or load(source))
+    assert list(pdf_paragraphs(pdf(objects))) == [str(page) for page in range(100, 112)]
+    assert len(loads) > 1

@@ -1,10 +1,13 @@
 """PowerPoint presentations from before 2007."""
 
+import struct
 import zlib
 
-from samples.ole import ole, paragraph, word_streams
+from samples.ole import ole, paragraph, record, word_streams
 from samples.ole_powerpoint import presentation
 
+from extract.formats.legacy_office.powerpoint_text import shape_paragraphs
+from extract.formats.legacy_office.records import records
 from extract.testing import facts, read
 
 
@@ -61,3 +64,14 @@ def test_an_encrypted_presentation():
     content = presentation(encrypted=True)
     assert facts(content)["encrypted"] == [True]
     assert read(content, text=True)[0].errors == ["the presentation is encrypted"]
+
+
+def test_bold_runs_are_hot_and_damaged_styles_cost_no_text():
+    text = record(0x0FA0, "😀 a bold word\rNext".encode("utf-16-le"))
+    with_tabs_and_colour = struct.pack("<I2xI4x2xH4x", 20, 0x100820, 1)
+    styles = with_tabs_and_colour + struct.pack("<II4x", 5, 0x40000)
+    styles += struct.pack("<IIH2x", 4, 0x20001, 1) + struct.pack("<IIH", 11, 1, 0)
+    for size in range(len(styles) + 1):
+        paragraphs = shape_paragraphs(list(records(text + record(0x0FA1, styles[:size]))))
+        assert paragraphs == ["😀 a bold word", "Next"]
+    assert list(paragraphs[0].hot) == ["bold"]

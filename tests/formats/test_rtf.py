@@ -43,9 +43,9 @@ def test_a_text_about_rtf_is_not_rtf():
 
 def test_text():
     found = list(rtf_paragraphs(rich_rtf()))
-    assert found == ["Top", "Tides", "Note", "A bold word.", "Shown", "a b\tc\t"]
+    assert found == ["Top", "Tides", "Note", "Why?", "A bold wordsecret.", "Shown", "a b\tc\t"]
     assert [paragraph for paragraph in found if isinstance(paragraph, Hot)] == ["Tides"]
-    assert found[3].hot == ("bold",)
+    assert found[4].hot == ("bold",)
 
 
 @pytest.mark.parametrize(
@@ -128,3 +128,20 @@ def test_endless_nesting_is_refused():
 def test_fields_under_endless_groups_are_passed_over():
     header = rb"{\info" + b"{" * 20_000 + rb"\author a" + b"}" * 20_000 + rb"{{\title Tides}}}"
     assert facts(rtf(b"", header)) == {"mimetype": ["application/rtf"], "title": ["Tides"]}
+
+
+def test_libreoffice_names_the_last_editor_as_a_second_author():
+    info = rb"{\info{\doccomm Fares}{\author First}{\creatim\yr0}{\author Second}{\version3}}"
+    assert facts(rtf(info)) == {
+        "mimetype": ["application/rtf"],
+        "description": ["Fares"],
+        "author name": ["First"],
+        "last saved by": ["Second"],
+        "revision number": ["3"],
+        "editing cycles": [3],
+    }
+
+
+def test_hidden_text_and_comments_are_text_as_in_other_formats():
+    body = rb"Shown {\v unseen }{\deleted gone }end\par{\*\annotation Why?\par Say.}"
+    assert paragraphs(body) == ["Shown unseen end", "Why?", "Say."]

@@ -7,9 +7,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extract import ParseError
-from extract.formats.sheets import sheet_preview, sheet_text
 from extract.formats.spreadsheet import shared_strings
 from extract.formats.spreadsheet.cells import DATE, ELAPSED, NUMBER, format_kind, spell_serial
+from extract.formats.spreadsheet.layout import as_paragraphs, as_tables
+from extract.formats.spreadsheet.xls import xls_sheets
+
+
+def sheet_text(data):
+    return as_paragraphs(xls_sheets(data))
+
+
+def sheet_preview(data):
+    yield as_tables(xls_sheets(data))
 
 
 @pytest.mark.parametrize(

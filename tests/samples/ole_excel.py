@@ -117,6 +117,33 @@ def workbook(password=None):
     return ole(streams | summaries({2: "Fees", 8: "Duty Clerk"}))
 
 
+def plain_workbook(user, hidden_row, hidden_column):
+    """One sheet whose cells begin at C3."""
+    sheet = _sheet(
+        _record(0x208, struct.pack("<H10xI", hidden_row, 0x20)),
+        _record(0x7D, struct.pack("<HH4xH2x", hidden_column, hidden_column, 1)),
+        *(_label(r, c, f"{'ABCD'[c]}{r + 1}") for r in (2, 3) for c in (2, 3)),
+    )
+
+    def start(offset):
+        listing = _record(0x85, struct.pack("<IBB", offset, 0, 0), _string("Fees", "B"))
+        return _begin(5) + _record(0x5C, _string(user)) + listing + _record(0x0A)
+
+    return ole({"Workbook": start(len(start(0))) + sheet})
+
+
+def chart():
+    """A Microsoft Graph object, with its datasheet."""
+    records = (
+        _record(0x809, struct.pack("<HH12x", 0x680, 5)),
+        _record(4, struct.pack("<HH3x", 0, 1), _string("Wiosną", "B")),
+        _record(4, struct.pack("<HH3x", 1, 0), b"\4\0West"),
+        _record(3, struct.pack("<HH3xd", 1, 1, 20.5)),
+        _record(0x0A),
+    )
+    return ole({"Workbook": b"".join(records)})
+
+
 def excel_2():
     """A worksheet from before there were containers."""
     label = _record(4, struct.pack("<HH3xB", 0, 0, 4), b"Tide")

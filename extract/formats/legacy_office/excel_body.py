@@ -3,31 +3,25 @@
 from __future__ import annotations
 
 import re
-import struct
 from collections.abc import Iterator
-from itertools import chain, islice
 
 from extract.formats.legacy_office.drawing import picture_children
-from extract.formats.legacy_office.excel import BOF, CONTINUE, Workbook, open_workbook
+from extract.formats.legacy_office.excel import CONTINUE, Workbook, open_workbook
+from extract.formats.legacy_office.excel_concealed import concealed_cells
 from extract.formats.legacy_office.records import records
 from extract.formats.legacy_office.summary import other_users
 from extract.formats.links import local_path
 from extract.formats.ole import root_storage
-from extract.formats.sheets import sheet_preview, sheet_text
 from extract.formats.spreadsheet.cells import without_codes
-from extract.formats.spreadsheet.concealed import Concealed
+from extract.formats.spreadsheet.layout import as_paragraphs, as_tables
 from extract.formats.spreadsheet.xls import xls_sheets
-from extract.limits_documents import QUOTED_CELLS
 from extract.model.content import Child, Part
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 from extract.model.mapped import Data
-from extract.model.progress import report_progress
 
 _HEADER, _FOOTER, _OLD_LINK, _NOTE, _OBJECT, _DRAWING_GROUP = 0x14, 0x15, 0x17, 0x1C, 0x5D, 0xEB
 _LINKED_BOOK, _TEXT_BOX, _HYPERLINK, _CHART_TEXT = 0x1AE, 0x1B6, 0x1B8, 0x100D
-_COLUMNS, _ROW, _NUMBER_RUN = 0x7D, 0x208, 0xBD
-_CELLS = frozenset((0x06, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, _NUMBER_RUN))
 _SAVE = 0x138
 _COMMENT_OBJECT = b"\x19\0"
 _FILE_MONIKER = bytes.fromhex("0303000000000000c000000000000046")
@@ -44,7 +38,7 @@ def _readable(data: Data) -> Workbook:
 
 def text(data: Data) -> Iterator[str]:
     book = _readable(data)
-    yield from sheet_text(book.data)
+    yield from as_paragraphs(xls_sheets(book.data))
     seen = set()
     for _, kind, content in book.records({_HEADER, _FOOTER, _CHART_TEXT}):
         if kind != CONTINUE and content not in seen:
@@ -57,7 +51,7 @@ def text(data: Data) -> Iterator[str]:
 
 
 def preview(data: Data) -> Iterator[Part]:
-    return sheet_preview(_readable(data).data)
+    yield as_tables(xls_sheets(_readable(data).data))
 
 
 def _text_boxes(book: Workbook) -> Iterator[tuple[bool, str]]:
@@ -86,7 +80,6 @@ def hidden(data: Data) -> Iterator[Keyword]:
         yield from (Keyword("reviewer", book.string(save, 32)) for save in saves)
         # The first entry marks when tracking began.
         yield Keyword("earlier revisions", len(saves[1:]) or None)
-    yield from _hidden_sheets(book)
     for is_comment, content in _text_boxes(book):
         if is_comment:
             yield Keyword("reviewer comment", content)
@@ -101,7 +94,7 @@ def hidden(data: Data) -> Iterator[Keyword]:
             yield Keyword("local path", _linked_path(book.string(record)))
         elif kind == _HYPERLINK:
             yield from (Keyword("local path", local_path(path)) for path in _targets(record))
-    yield from _hidden_cells(book)
+    yield from concealed_cells(book)
 
 
 def _linked_path(coded: str) -> str | None:
@@ -131,43 +124,6 @@ def _targets(hyperlink: bytes) -> Iterator[str]:
         # A match that follows a letter is the middle of something else, such as "http:".
         if not hyperlink[match.start() - 2 : match.start() - 1].isalpha():
             yield match[0].decode("utf-16-le", "replace")
-
-
-def _hidden_sheets(book: Workbook) -> Iterator[Keyword]:
-    sheets = {sheet.name: Concealed(sheet.name, True) for sheet in book.sheets if sheet.hidden}
-    for name, rows in xls_sheets(book.data) if sheets else ():
-        if name in sheets:
-            for cell in chain.from_iterable(islice(rows, QUOTED_CELLS + 1)):
-                sheets[name].note(cell, 0, False)
-    for sheet in sheets.values():
-        yield from sheet.keywords()
-
-
-def _hidden_cells(book: Workbook) -> Iterator[Keyword]:
-    """Name the sheets that have something in a hidden row or column."""
-    names = {sheet.start: sheet.name for sheet in book.sheets if not sheet.hidden}
-    name = None
-    rows: set[int] = set()
-    columns: set[int] = set()
-    for offset, kind, content in book.records({BOF, _ROW, _COLUMNS, *_CELLS}):
-        if kind == BOF:
-            name = names.get(offset)
-            rows, columns = set(), set()
-            report_progress()
-        elif kind == _ROW and len(content) > 12 and content[12] & 0x20:
-            rows.add(int.from_bytes(content[:2], "little"))
-        elif kind == _COLUMNS and len(content) > 8 and content[8] & 1:
-            first, last = struct.unpack_from("<HH", content)
-            columns.update(range(first, min(last, 255) + 1))
-        elif kind in _CELLS and name and (rows or columns):
-            row, column = struct.unpack_from("<HH", content)
-            count = (len(content) - 6) // 6 if kind == _NUMBER_RUN else 1
-            if row in rows:
-                rows = set()
-                yield Keyword("hidden content", f"hidden rows of sheet {name}")
-            if not columns.isdisjoint(range(column, column + count)):
-                columns = set()
-                yield Keyword("hidden content", f"hidden columns of sheet {name}")
 
 
 def children(data: Data) -> Iterator[Child]:

@@ -7,18 +7,16 @@ from itertools import groupby
 
 from extract import limits
 from extract.formats.legacy_office.powerpoint import Presentation
+from extract.formats.legacy_office.powerpoint_text import TEXT_HEADER, is_title, shape_paragraphs
 from extract.formats.legacy_office.records import Record
-from extract.model.content import Hot
+from extract.formats.table_rows import join_paragraphs
 from extract.model.errors import ParseError
 
 SLIDES, MASTERS, NOTES = range(3)
 _SLIDE_LIST, _SLIDE_ENTRY, _STRING = 0x0FF0, 0x03F3, 0x0FBA
-_OUTLINE_REFERENCE, _TEXT_HEADER, _WIDE_TEXT, _NARROW_TEXT = 0x0F9E, 0x0F9F, 0x0FA0, 0x0FA8
-# Each gives the place of a character that stands for a slide number, date, header or footer.
-_FIELDS = frozenset((0x0FD8, 0x0FF7, 0x0FF8, 0x0FF9, 0x0FFA, 0x1015))
 _DRAWING, _GROUP, _SHAPE, _TEXT_BOX, _ANCHOR = (0x040C, 0xF002), 0xF003, 0xF004, 0xF00D, 0xF00F
 _PLACEHOLDER, _MORE_OPTIONS, _TABLE_OPTION = (0xF011, 0x0BC3), 0xF122, 0x039F
-_TITLES = (0, 6)
+_OUTLINE_REFERENCE = 0x0F9E
 
 
 def string(container: Record, instance: int = 0) -> str:
@@ -49,8 +47,8 @@ class Page:
             for text in _group_texts(drawing, unused, placeholders)
         ]
         texts += map(_text_of, unused.values()) if placeholders else ()
-        for text in sorted(texts, key=lambda text: not isinstance(text, Hot)):
-            yield from map(type(text), text.replace("\x0b", "\n").split("\r"))
+        for _, paragraphs in sorted(texts, key=lambda text: not text[0]):
+            yield from paragraphs
 
 
 def pages(presentation: Presentation, document: Record, kind: int) -> dict[int, Page]:
@@ -63,7 +61,7 @@ def pages(presentation: Presentation, document: Record, kind: int) -> dict[int, 
                 page = Page(presentation, part)
                 # A slide whose number is taken already is a slide all the same.
                 found[-len(found) if page.number in found else page.number] = page
-            elif page and part.kind == _TEXT_HEADER:
+            elif page and part.kind == TEXT_HEADER:
                 page.outline.append([part])
             elif page and page.outline:
                 page.outline[-1].append(part)
@@ -72,11 +70,11 @@ def pages(presentation: Presentation, document: Record, kind: int) -> dict[int, 
 
 def _group_texts(
     group: Record, outline: dict[int, list[Record]], placeholders: bool, depth: int = 0
-) -> Iterator[str]:
+) -> Iterator[tuple[bool, list[str]]]:
     if depth > limits.NESTING:
         raise ParseError(f"shapes are grouped more than {limits.NESTING} levels deep")
     if depth > 1 and _is_table(group):
-        yield from _table_rows(group)
+        yield False, list(_table_rows(group))
         return
     for part in group.parts():
         if part.kind == _GROUP:
@@ -100,21 +98,10 @@ def _table_rows(table: Record) -> Iterator[str]:
     for shape in table.all(_SHAPE):
         if (box := shape.first(_TEXT_BOX)) and (anchor := shape.first(_ANCHOR)):
             left, top = anchor.unpack("<ii")
-            cells.append((top, left, " ".join(_text_of(list(box.parts())).split())))
+            cells.append((top, left, shape_paragraphs(list(box.parts()))))
     for _, row in groupby(sorted(cells), key=lambda cell: cell[0]):
-        yield "\t".join(text for _, _, text in row)
+        yield join_paragraphs([paragraphs for _, _, paragraphs in row])
 
 
-def _text_of(parts: list[Record]) -> str:
-    text, is_title, fields = "", False, set()
-    for part in parts:
-        if part.kind == _TEXT_HEADER:
-            is_title = part.unpack("<I")[0] in _TITLES
-        elif part.kind in (_WIDE_TEXT, _NARROW_TEXT):
-            codec = "utf-16-le" if part.kind == _WIDE_TEXT else "latin-1"
-            text = part.content().decode(codec, "replace")
-        elif part.kind in _FIELDS:
-            fields.add(part.unpack("<I")[0])
-    if fields:
-        text = "".join(c for at, c in enumerate(text) if at not in fields or c != "*")
-    return Hot(text) if is_title else text
+def _text_of(parts: list[Record]) -> tuple[bool, list[str]]:
+    return is_title(parts), shape_paragraphs(parts)

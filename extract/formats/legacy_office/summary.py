@@ -6,6 +6,7 @@ from datetime import datetime
 
 from extract.formats.damage import parsing
 from extract.formats.legacy_office.property_sets import Section, sections
+from extract.formats.office_properties import revision_keywords, security_keywords
 from extract.formats.strings import custom_property, split_keywords
 from extract.model.keyword import Keyword
 
@@ -33,7 +34,6 @@ _SUMMARY_TYPES = {
     14: "page count",
     15: "word count",
     16: "character count",
-    _REVISION: "revision number",
 }
 _DOCUMENT_TYPES = {
     2: "section",
@@ -48,7 +48,8 @@ _DOCUMENT_TYPES = {
     27: "content status",
     28: "language",
 }
-_SECURITY_FLAGS = {2: "read-only recommended", 4: "read-only", 8: "locked for annotations"}
+# What LibreOffice writes where a workbook or a presentation names its last user.
+_NOBODY = ("Calc", "Current User")
 
 
 def summaries(root: Storage) -> tuple[Iterator[Keyword], Iterator[Keyword]]:
@@ -87,11 +88,11 @@ def _typed(section: Section, types: dict[int, str]) -> Iterator[Keyword]:
 def _converted(summary: Section) -> Iterator[Keyword]:
     if isinstance(words := summary.value(_KEYWORDS), str):
         yield from split_keywords(words)
-    if isinstance(revision := summary.value(_REVISION), str) and revision.isdecimal():
-        yield Keyword("editing cycles", revision)
+    if isinstance(revision := summary.value(_REVISION), str):
+        yield from revision_keywords(revision)
     yield Keyword("total editing time", summary.seconds(_EDITING_TIME))
     if isinstance(flags := summary.value(_SECURITY), int):
-        yield from (Keyword("security", name) for f, name in _SECURITY_FLAGS.items() if flags & f)
+        yield from security_keywords(flags)
     if isinstance(clipboard := summary.value(_THUMBNAIL), bytes):
         from extract.formats.legacy_office.bitmaps import clipboard_picture
 
@@ -117,7 +118,7 @@ def summary_code_page(root: Storage) -> int:
 
 def other_users(root: Storage | None, names: Iterable[str]) -> Iterator[Keyword]:
     """Report the user names in a document's body that its summary does not already show."""
-    shown = {""}
+    shown = {"", *_NOBODY}
     if root and (summary := _summary(root)):
         shown |= {str(summary.value(n) or "").strip() for n in (_AUTHOR, _LAST_SAVED_BY)}
     return (Keyword("reviewer", name) for name in names if name.strip() not in shown)

@@ -23,7 +23,7 @@ from extract.model.mapped import Data
 _MACRO_STORY, _COMMENT_STORY = 3, 4
 _FIELD_MARKS = re.compile("([\x13\x14\x15])")
 _BREAKS = re.compile("([\r\x07\x0c\x0e])")
-_CELL_END = "\x07"
+_COMMENT_MARK, _CELL_END = "\x05", "\x07"
 # The other control characters stand for pictures, note marks, optional hyphens and the like.
 _CONTROLS: dict[int, str | None] = dict.fromkeys(range(32))
 _CONTROLS |= {0x09: "\t", 0x0B: "\n", 0x1E: "-"}
@@ -127,8 +127,10 @@ def hidden(data: Data) -> Iterator[Keyword]:
     paths: list[str] = []
     for number, story in enumerate(_stories(word)):
         for kind, runs in groupby(_outside_field_codes(story, paths), _concealed):
-            if kind := kind or ("reviewer comment" if number == _COMMENT_STORY else None):
+            if kind:
                 yield from (Keyword(kind, str(paragraph)) for paragraph in _paragraphs(runs))
+            elif number == _COMMENT_STORY:
+                yield from (Keyword("reviewer comment", comment) for comment in _comments(runs))
     authors = word.strings(tables.REVISION_AUTHORS)
     authors += word.counted_strings(word.table(tables.COMMENT_AUTHORS))
     # Word puts "Unknown" first in the list, whether or not anything was ever tracked.
@@ -141,6 +143,11 @@ def hidden(data: Data) -> Iterator[Keyword]:
         yield Keyword("local path", local_path(strings.get(index, "")))
     yield from (Keyword("local path", path) for path in paths)
     yield Keyword("earlier revisions", word.fast_saves() or None)
+
+
+def _comments(runs: Iterator[Run]) -> Iterator[str]:
+    for comment in "".join(content for content, _ in runs).split(_COMMENT_MARK):
+        yield "\n".join(_paragraphs(iter([(comment, {})])))
 
 
 def children(data: Data) -> Iterator[Child]:

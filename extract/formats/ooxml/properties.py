@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from extract.formats.office_properties import revision_keywords, security_keywords
 from extract.formats.ooxml.package import SHEET, VISIO, XPS, targets, unescape
 from extract.formats.strings import custom_property, split_keywords
 from extract.model.keyword import Keyword
@@ -22,7 +23,6 @@ _CORE = {
     "created": "creation date",
     "modified": "modification date",
     "lastprinted": "last printed",
-    "revision": "revision number",
     "version": "revision number",
     "category": "section",
     "contentstatus": "content status",
@@ -42,16 +42,9 @@ _APPLICATION = {
     "Lines": "line count",
     "Paragraphs": "paragraph count",
     "Slides": "slide count",
-    "PresentationFormat": "paper size",
+    "PresentationFormat": "format",
 }
 _COUNTS_IF_ANY = {"Notes": "note count", "HiddenSlides": "hidden slide count"}
-# The bits of DocSecurity (ECMA-376 part 1, 22.2.2.7).
-_SECURITY = {
-    1: "password protected",
-    2: "read-only recommended",
-    4: "read-only enforced",
-    8: "locked for annotations",
-}
 
 
 def property_readers(package: Package) -> list[Iterator[Keyword]]:
@@ -82,6 +75,8 @@ def _core(node: Node) -> Iterator[Keyword]:
     if name == "keywords":
         for listing in (node, *node.children):
             yield from split_keywords(unescape(listing.text))
+    elif name == "revision":
+        yield from revision_keywords(unescape(node.text))
     elif name in _CORE:
         yield Keyword(_CORE[name], unescape(node.text))
 
@@ -96,7 +91,7 @@ def _application(node: Node) -> Iterator[Keyword]:
     elif node.name == "TotalTime":
         yield Keyword("total editing time", number * 60 or None)
     elif node.name == "DocSecurity":
-        yield from (Keyword("security", text) for bit, text in _SECURITY.items() if number & bit)
+        yield from security_keywords(number)
 
 
 def _custom(node: Node) -> Iterator[Keyword]:

@@ -63,13 +63,23 @@ class Body:
         self._inline(element, line, False, [])
         return line.finish()
 
-    def cells(self, row: Element) -> Iterator[tuple[int, int, list[str]]]:
-        """Yield the column, the repeats and the paragraphs of each cell that is not empty."""
+    def cells(
+        self, row: Element, comments: list[str] | None = None
+    ) -> Iterator[tuple[int, int, list[str]]]:
+        """Yield the column, the repeats and the paragraphs of each cell that is not empty.
+
+        The comments on the cells are no part of their values, and go into `comments`.
+        """
         column = 0
         for cell in row:
             count = repeats(cell, "number-columns-repeated")
             if len(cell):
-                paragraphs = self.paragraphs(cell)
+                paragraphs: list[str] = []
+                for child in cell:
+                    if LOCAL[child.tag] != "annotation":
+                        self._block(child, paragraphs, False)
+                    elif comments is not None:
+                        self._block(child, comments, False)
             elif len(cell.attrib) > 1:
                 # Only generators leave out the text that shows a value.
                 paragraphs = [value for name in _VALUES if (value := attribute(cell, name))][:1]
@@ -79,10 +89,10 @@ class Body:
                 yield column, count, paragraphs
             column += count
 
-    def row(self, row: Element) -> list[list[str]]:
+    def row(self, row: Element, comments: list[str] | None = None) -> list[list[str]]:
         cells: list[list[str]] = []
         following = 0
-        for column, count, paragraphs in self.cells(row):
+        for column, count, paragraphs in self.cells(row, comments):
             cells += [[]] * min(column - following, EMPTY_CELLS)
             cells += [paragraphs] * self._copies(count, [paragraphs])
             following = column + count
@@ -111,8 +121,10 @@ class Body:
                 found.append(text)
             found += floating
         elif name == "table-row":
-            if cells := self.row(element):
+            comments: list[str] = []
+            if cells := self.row(element, comments):
                 found += [join_paragraphs(cells)] * self.copies_of(element, cells)
+            found += comments
         elif name not in _SKIPPED:
             if name in ("frame", "text-box") and attribute(element, "class") == "title":
                 heading = True

@@ -52,6 +52,10 @@ class Document:
         return ".spreadsheet" in self.mimetype or ".calc" in self.mimetype
 
     @property
+    def is_presentation(self) -> bool:
+        return ".presentation" in self.mimetype or ".impress" in self.mimetype
+
+    @property
     def is_text(self) -> bool:
         return ".text" in self.mimetype or ".writer" in self.mimetype
 

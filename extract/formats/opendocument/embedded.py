@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from extract.formats.zip_parts import Parts
 
 _FOLDERS = ("Pictures", "Media", "media", "Versions")
+# LibreOffice adds a picture of each table on a slide, for programs that cannot draw tables.
+_DRAWN_TABLE = "TablePreview"
 _PARTS_OF_OBJECT = (CONTENT, "styles.xml", "meta.xml")
 
 
@@ -34,6 +36,8 @@ def embedded_files(document: Document) -> Iterator[Child]:
         # An object of the suite's own is a folder of XML parts; any other is one file.
         is_own_object = last == CONTENT and folder
         is_file = folder.rpartition("/")[2] in _FOLDERS or (not folder and last.startswith("Obj"))
+        if last.startswith(_DRAWN_TABLE) and last.endswith(".svm"):
+            continue
         if is_own_object or is_file or name == "encrypted-package":
             if name in encrypted:
                 yield Child(folder if is_own_object else name, _refuse)

@@ -56,15 +56,12 @@ _WORD_FLAGS = (
     "ShareDoc",
 )
 _SECONDS = {"D": 86_400, "H": 3600, "M": 60, "S": 1}
-# No index lists a spreadsheet's sheets, so this much of its content is searched for them.
-SHEET_SEARCH_BYTES = 4 * limits.MB
-_SHEET_START = b"<table:table "
 _LONGEST_TAG = 4 * limits.KB
 
 
 def property_readers(document: Document) -> list[Iterator[Keyword]]:
     """Return one reader for each source, so that damage to one part spares the others."""
-    return [_meta(document), _structure(document), _sheet_names(document)]
+    return [_meta(document), _structure(document), _divisions(document)]
 
 
 def _meta(document: Document) -> Iterator[Keyword]:
@@ -130,18 +127,25 @@ def _structure(document: Document) -> Iterator[Keyword]:
         yield Keyword("thumbnail", document.parts.read(THUMBNAIL))
 
 
-def _sheet_names(document: Document) -> Iterator[Keyword]:
-    if not document.is_spreadsheet or CONTENT in document.encrypted_parts():
+def _divisions(document: Document) -> Iterator[Keyword]:
+    """No index lists the sheets or the slides, so the content is searched for them."""
+    if CONTENT in document.encrypted_parts():
         return
-    content = bytearray()
-    for chunk in document.chunks(CONTENT):
-        content += chunk
-        if len(content) >= SHEET_SEARCH_BYTES:
-            break
-    at = 0
-    while at := content.find(_SHEET_START, at) + 1:
-        end = content.find(b"<", at, at + _LONGEST_TAG)
-        # A sheet whose name starts with a quote is a copy of another file's, kept for links.
-        if tag := parse_root(bytes(content[at - 1 : max(end, at)])):
+    if document.is_spreadsheet:
+        for tag in filter(None, map(parse_root, _start_tags(document, b"<table:table "))):
             name = attribute(tag, "name")
+            # A sheet whose name starts with a quote is a copy of another file's, kept for links.
             yield Keyword("sheet name", None if name.startswith("'") else name)
+    elif document.is_presentation:
+        yield Keyword("slide count", sum(1 for _ in _start_tags(document, b"<draw:page ")) or None)
+
+
+def _start_tags(document: Document, opening: bytes) -> Iterator[bytes]:
+    unfinished = b""
+    for chunk in document.chunks(CONTENT):
+        content = unfinished + chunk
+        last = max(content.rfind(b"<"), 0)
+        at = 0
+        while at := content.find(opening, at, last) + 1:
+            yield content[at - 1 : content.find(b"<", at)]
+        unfinished = content[last : last + _LONGEST_TAG]

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ctypes
 import re
+from itertools import pairwise
 from math import hypot
 
 from pypdfium2 import raw  # type: ignore[import-untyped]
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _WORD = re.compile(r"\S+")
+# PDFium drops a space that is drawn on its own, and in a narrow font does not notice the gap.
+# To measure every pair of letters would take too long, so only the unlikely pairs are measured.
+_SEAM = re.compile(r"[A-Z](?<=[a-z,.:;][A-Z])")
+_NARROWEST_SPACE = 0.1  # of the font's height
 # Of TeX's fonts, the bold ones are called CMBX10, SFBX1000 and so on, and URW's end in -Medi.
 _BOLD_NAME = re.compile(
     rb"(?i:bold|black|heavy|demi(?!light))|-Medi(?!um)|[-.,]B[dI]?(?![a-zA-Z])|(CM|SF|EC)(SS)?BX"
@@ -90,10 +95,22 @@ class TextPage:
         run_start, run_is_bold, previous = starts[0], self._is_bold(words[0]), lengths[0]
         for start, word, length in zip(starts, words, lengths, strict=True):
             if length != previous and self._is_bold(word) != run_is_bold:
-                runs.append((self._text[run_start:start], run_is_bold))
+                runs.append((self._spaced(run_start, start), run_is_bold))
                 run_start, run_is_bold = start, not run_is_bold
             previous = length
-        return [*runs, (self._text[run_start:end], run_is_bold)]
+        return [*runs, (self._spaced(run_start, end), run_is_bold)]
+
+    def _spaced(self, start: int, end: int) -> str:
+        """Return a piece of the text, with the spaces that PDFium has lost before capitals."""
+        seams = _SEAM.finditer(self._text, start + 1, end)
+        cuts = [seam.start() for seam in seams if self._follows_gap(seam.start())]
+        return " ".join([self._text[a:b] for a, b in pairwise([start, *cuts, end])])
+
+    def _follows_gap(self, position: int) -> bool:
+        left, right = boxes = raw.FS_RECTF(), raw.FS_RECTF()
+        for character, box in zip(self._characters([position - 1, position]), boxes, strict=True):
+            raw.FPDFText_GetLooseCharBox(self._handle, character, box)
+        return bool(right.left - left.right > _NARROWEST_SPACE * (left.top - left.bottom))
 
     def _is_bold(self, character: int) -> bool:
         name, flags = self._font_name, self._flags

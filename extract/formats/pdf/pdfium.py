@@ -12,7 +12,8 @@ from pypdfium2 import raw
 
 from extract.formats.pdf.document import reading, unlocked_document
 from extract.formats.pdf.header import NEEDS_PASSWORD, find_header
-from extract.formats.streams import once_per_file
+from extract.formats.streams import once_per_file, passed
+from extract.limits import MB
 from extract.model.errors import ParseError
 
 TYPE_CHECKING = False
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 # No two threads may be inside PDFium at once, even with different documents.
 LOCK = threading.RLock()
+_HELD_BYTES = 16 * MB
 
 
 class _FromHeader(io.RawIOBase):
@@ -32,6 +34,7 @@ class _FromHeader(io.RawIOBase):
     def __init__(self, data: Data, ending: bytes) -> None:
         self._data = data
         self._ending = ending
+        self.bytes_read = 0
         self._start = self._position = (find_header(data) or (0, ""))[0]
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
@@ -46,13 +49,14 @@ class _FromHeader(io.RawIOBase):
         ]
         memoryview(buffer).cast("B")[: len(piece)] = piece
         self._position += len(piece)
+        self.bytes_read += len(piece)
         return len(piece)
 
 
-def _load(data: Data, ending: bytes = b"") -> Any:
+def _load(source: _FromHeader) -> Any:
     with LOCK:
         try:
-            return pypdfium2.PdfDocument(_FromHeader(data, ending))
+            return pypdfium2.PdfDocument(source)
         except pypdfium2.PdfiumError as error:
             if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
                 raise ParseError(NEEDS_PASSWORD) from None
@@ -72,13 +76,25 @@ class Pages:
     """An open document. Hold LOCK while using `document`."""
 
     def __init__(self, data: Data) -> None:
-        self.document = _load(data)
+        self._data = data
+        self._source = _FromHeader(data, b"")
+        self.document = _load(self._source)
         if self.document is None:
-            self.document = _load(data, _made_up_trailer(data))
+            self._source = _FromHeader(data, _made_up_trailer(data))
+            self.document = _load(self._source)
         if self.document is None:
             raise ParseError("the document is too damaged for its pages to be read")
         with LOCK:
             self.count = len(self.document)
+        self._cost_of_opening = self._source.bytes_read
+
+    def forget_pages(self) -> None:
+        """PDFium keeps every object that it has read, so open the document anew now and then."""
+        if self._source.bytes_read > max(_HELD_BYTES, 4 * self._cost_of_opening):
+            self.close()
+            passed(self._data, 0, len(self._data))
+            self._source.bytes_read = 0
+            self.document = _load(self._source)
 
     def close(self) -> None:
         with LOCK:

@@ -41,13 +41,28 @@ def read_properties(data: Data, version: str) -> list[Keyword]:
             except ParseError as error:
                 found += error.keywords
                 errors.append(str(error))
-        if document.is_cut_short:
-            raise ParseError("the file is cut short")
-        if errors:
-            raise ParseError(errors[0])
+        if errors or document.is_cut_short:
+            raise ParseError(structural_damage(data) or errors[0])
         # An update cannot change the header, so it states a later version in the catalog.
         stated.value = max(version, string(document.root_object, "/Version")[:3])
     return found
+
+
+def structural_damage(data: Data) -> str | None:
+    """Describe damage to the file as a whole, of which other failures are only the results."""
+    try:
+        with reading("the document's structure"):
+            document = open_document(data)
+            if not document.is_locked:
+                try:
+                    with parsing("the page tree", (), *LIBRARY_ERRORS):
+                        _pages(document)
+                finally:
+                    if document.is_cut_short:
+                        raise ParseError("the file is cut short")
+    except ParseError as error:
+        return str(error)
+    return None
 
 
 def info_entries(document: Document) -> dict[str, str]:

@@ -29,6 +29,8 @@ _HEADING_CHARACTERS = 200
 _USUAL_LEADING, _WIDEST_LEADING = 1.25, 2.4
 _SENTENCE_ENDS = tuple('.!?:"”。')
 _LIST_ITEM = re.compile(r"[•◦▪■●‣\uf0b7\uf0a7]|\(?\d{1,2}[.)] ")
+# In right-to-left text PDFium reverses the halves of a pair along with everything else.
+_SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\udc00-\udfff][\ud800-\udbff]")
 _SHORT_LINE = 30  # characters; few columns are narrower
 # PDFium leaves U+FFFE where it has joined a hyphenated word; unmapped glyphs give the others.
 _NOT_TEXT = dict.fromkeys([0xFFFE, 0xAD, *range(9), *range(11, 32)])
@@ -44,6 +46,7 @@ def pdf_paragraphs(data: Data) -> Iterator[str]:
     sizes: Counter[float] = Counter()
     unreadable = []
     for index in range(pages.count):
+        pages.forget_pages()
         with LOCK:
             content = _read_page(pages.document.raw, index)
         if content is None:
@@ -93,9 +96,7 @@ def _paragraphs(lines: list[Line], body_size: float, titles: set[str]) -> Iterat
     length = 0
     for line, following in zip(lines, [*lines[1:], None], strict=True):
         for text, is_bold in line.runs:
-            builder.add(
-                text if _is_clean(text) else text.translate(_NOT_TEXT_AND_LIGATURES), is_bold
-            )
+            builder.add(_cleaned(text), is_bold)
         length += len(line.text)
         is_title = line.text in titles and length == len(line.text)
         if following and not is_title and _continues(line, following, leading):
@@ -107,8 +108,11 @@ def _paragraphs(lines: list[Line], body_size: float, titles: set[str]) -> Iterat
         length = 0
 
 
-def _is_clean(text: str) -> bool:
-    return text.isascii() and text.isprintable()
+def _cleaned(text: str) -> str:
+    if text.isprintable():
+        return text if text.isascii() else text.translate(_NOT_TEXT_AND_LIGATURES)
+    text = _SURROGATE_PAIR.sub(lambda pair: "".join(sorted(pair[0])), text)
+    return text.translate(_NOT_TEXT_AND_LIGATURES)
 
 
 def _is_unspaced(character: str) -> bool:

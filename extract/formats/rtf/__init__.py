@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from extract.formats.rtf.walker import Walker
+from extract.formats.rtf.walker import Destination, Walker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,11 +12,14 @@ if TYPE_CHECKING:
 
 
 def rtf_paragraphs(source: Source) -> Iterator[str]:
-    """Yield the paragraphs that a reader of the document sees.
+    """Yield the paragraphs of the document, its notes and its comments.
 
     RTF that wraps HTML or plain text, as Outlook's does, needs nothing special: its tags sit in
     groups that readers ignore, and the rest is the mail as it is displayed.
     """
-    for item in Walker(source).document():
+    walker = Walker(source)
+    for item in walker.document():
         if isinstance(item, str):
             yield item
+        elif isinstance(item, Destination) and item.name == b"annotation":
+            yield from walker.text_of(item.start, item.end).split("\n")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from extract.formats.office_properties import revision_keywords
 from extract.formats.rtf.syntax import group_end, group_name, numbers, subgroups
 from extract.formats.rtf.walker import Walker
 from extract.formats.strings import custom_property, split_keywords
@@ -23,7 +24,7 @@ _TEXTS = {
     b"company": "company",
     b"operator": "last saved by",
     b"category": "section",
-    b"doccomm": "comment",
+    b"doccomm": "description",
     b"comment": "comment",
     b"copyright": "copyright",
     b"hlinkbase": "URL",
@@ -33,7 +34,6 @@ _COUNTS = {
     b"nofpages": "page count",
     b"nofwords": "word count",
     b"nofchars": "character count",
-    b"version": "revision number",
 }
 _STEP = 256 * KB
 _WRAPPERS = 4  # groups around a field
@@ -85,7 +85,11 @@ def _fields(data: Source, start: int, end: int, depth: int = 0) -> Iterator[tupl
 
 def _info(walker: Walker, start: int, end: int) -> Iterator[Keyword]:
     data = walker.source
+    previous, has_author = b"", False
     for name, field_start, field_end in _fields(data, start, end):
+        if name == b"author" and previous == b"creatim" and has_author:
+            name = b"operator"  # LibreOffice names the last editor as a second author
+        previous, has_author = name, has_author or name == b"author"
         if name in _TEXTS:
             yield Keyword(_TEXTS[name], walker.text_of(field_start, field_end))
         elif name == b"keywords":
@@ -96,6 +100,7 @@ def _info(walker: Walker, start: int, end: int) -> Iterator[Keyword]:
             yield Keyword("security", "password to modify")
     counts = numbers(data, start, end)
     yield from (Keyword(name, counts.get(word) or None) for word, name in _COUNTS.items())
+    yield from revision_keywords(str(counts.get(b"version") or ""))
     yield Keyword("total editing time", max(0, counts.get(b"edmins", 0)) * 60 or None)
 
 

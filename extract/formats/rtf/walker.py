@@ -230,8 +230,9 @@ class _Story:
         if format.deleted or format.hidden:
             kind = "deleted text" if format.deleted else "hidden content"
             self._concealed.setdefault(kind, []).append(text)
-            return
-        if self._concealed:
+            if format.deleted:
+                return
+        elif self._concealed:
             self._end_concealed()
         self._is_heading = format.heading and not format.in_table
         self._paragraph.add(text, format.bold)

@@ -12,16 +12,20 @@ import struct
 from extract import limits
 from extract.formats.damage import parsing
 from extract.formats.spreadsheet.cells import DATE, add_cell, spell, spell_serial
+from extract.formats.spreadsheet.graph import GRAPH_VERSION, graph_datasheet
 from extract.formats.streams import open_stream
 from extract.model.errors import ParseError, UnsupportedInput
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator
     from typing import Any
 
     from extract.formats.spreadsheet.cells import Rows, Sheets
     from extract.model.mapped import Data
+
+    # Each sheet's name, its rows of values from the very first, and the column where they start.
+    Grids = Iterator[tuple[str, Iterable[Iterable[object]], int]]
 
 _RECORD = struct.Struct("<HH")
 _BOF, _EOF, _FILEPASS, _DIMENSIONS, _SST, _MULRK = 0x809, 0x0A, 0x2F, 0x200, 0xFC, 0xBD
@@ -32,7 +36,14 @@ _SPARE_CELLS = 200_000
 
 
 def xls_sheets(data: Data) -> Sheets:
+    return ((name, _rows(grid, first_column)) for name, grid, first_column in xls_grids(data))
+
+
+def xls_grids(data: Data) -> Grids:
     stream = _workbook_stream(data)
+    if stream[4:6] == GRAPH_VERSION:
+        yield "", graph_datasheet(stream), 0
+        return
     if _suits_calamine(stream) and data[:2] == b"\xd0\xcf":
         from python_calamine import CalamineError, CalamineWorkbook
 
@@ -46,8 +57,7 @@ def xls_sheets(data: Data) -> Sheets:
                 for index, name in enumerate(book.sheet_names):
                     sheet = book.get_sheet_by_index(index, load_merged_cells=False)
                     yield (
-                        name,
-                        _rows(sheet.iter_rows(), sheet.start[1]) if sheet.start else iter(()),
+                        (name, sheet.iter_rows(), sheet.start[1]) if sheet.start else (name, (), 0)
                     )
             return
     yield from _through_xlrd(stream)
@@ -105,7 +115,7 @@ def _suits_calamine(stream: bytes) -> bool:
     return kind == _EOF and area <= len(stream) + _SPARE_CELLS
 
 
-def _rows(rows: Iterable[Iterable[object]], first_column: int = 0) -> Rows:
+def _rows(rows: Iterable[Iterable[object]], first_column: int) -> Rows:
     for values in rows:
         cells: list[str] = []
         following = 0
@@ -117,7 +127,7 @@ def _rows(rows: Iterable[Iterable[object]], first_column: int = 0) -> Rows:
             yield cells
 
 
-def _through_xlrd(stream: bytes) -> Sheets:
+def _through_xlrd(stream: bytes) -> Grids:
     import xlrd  # type: ignore[import-untyped]
 
     # xlrd checks a file's structure with assertions, and with whatever its own code then raises.
@@ -128,7 +138,7 @@ def _through_xlrd(stream: bytes) -> Sheets:
         )
         for index in range(book.nsheets):
             sheet = book.sheet_by_index(index)
-            yield sheet.name, _rows(_values(book, sheet, row) for row in range(sheet.nrows))
+            yield sheet.name, (_values(book, sheet, row) for row in range(sheet.nrows)), 0
             book.unload_sheet(index)
 
 
