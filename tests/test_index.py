@@ -1,4 +1,5 @@
 import fcntl
+import gzip
 import os
 import random
 import shutil
@@ -120,8 +121,7 @@ def test_whatever_is_typed_is_a_query(filled, text):
 
 
 def test_version_1_of_the_format_still_opens(here):
-    with closing(sqlite3.connect("i.db")) as connection:
-        connection.executescript((ROOT / "tests/index-version-1.sql").read_text())
+    write("i.db", gzip.decompress((ROOT / "tests/index-version-1.db.gz").read_bytes()))
     for query, expected in QUERIES.items():
         assert sorted(names(query)) == expected.split()
     assert index("--forget", "/d").out == "0 read, 0 unchanged, 4 removed\n"

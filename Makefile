@@ -1,0 +1,51 @@
+# Every target sets up what it needs, inside this folder.
+PYTHON ?= python3
+CORPUS ?= ../shared/checks/corpus
+FUZZ_SECONDS ?= 30
+
+BIN := .venv/bin
+BENCH := build/bench/bin
+
+.PHONY: demo test lint docs fuzz bench clean
+
+demo: .venv/.installed
+	$(BIN)/extract examples/sample.doc
+
+test: .venv/.installed-test
+	$(BIN)/pytest -q
+
+lint: .venv/.installed-test .venv/.installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: .venv/.installed
+	$(BIN)/python docs/generate.py
+
+fuzz: .venv/.installed-test .venv/.installed-fuzz
+	$(BIN)/python tests/fuzz.py $(FUZZ_SECONDS)
+
+# Needs Debian's extract, libextractor-plugins-all, libimage-exiftool-perl, libarchive-zip-perl,
+# hunspell, hunspell-en-us, binutils and time.
+bench:
+	$(PYTHON) -m venv --upgrade-deps build/bench
+	$(BENCH)/pip install -q '.[cluster]' kreuzberg
+	$(BENCH)/python benchmarks/peers.py $(CORPUS)
+	$(BENCH)/python benchmarks/features.py $(CORPUS)
+	$(BENCH)/python benchmarks/printable.py $(BENCH)/extract
+	$(BENCH)/python benchmarks/large.py
+	$(BENCH)/python benchmarks/indexing.py
+
+clean:
+	rm -rf .venv build dist
+
+.venv/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	$(BIN)/python -m compileall -q extract plugins
+	touch $@
+
+.venv/.installed-%: .venv/.installed
+	$(BIN)/pip install -q -e '.[$*]'
+	touch $@
