@@ -119,7 +119,7 @@ class _Container(olefile.OleFileIO):  # type: ignore[type-arg]  # generic only i
             super().__init__(file)
 
     def _check_duplicate_stream(self, first_sect: int, minifat: bool = False) -> None:
-        pass
+        """olefile has no public switch for this search of a list, which it makes at each entry."""
 
     def getsect(self, sect: int) -> bytes:
         # Some writers leave the end of the last sector off.

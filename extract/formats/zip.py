@@ -5,7 +5,6 @@ Documents that are zips inside use `zip_parts` instead, which starts far sooner.
 
 from __future__ import annotations
 
-from extract import limits
 from extract.formats.damage import parsing
 from extract.formats.streams import once_per_file, open_stream
 from extract.formats.zip_directory import list_entries
@@ -63,17 +62,3 @@ class MemberStream:
 def open_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> MemberStream:
     """Open a member for a `Child`, or to read it a piece at a time."""
     return MemberStream(archive, entry)
-
-
-def read_member(archive: zipfile.ZipFile, name: str) -> bytes | None:
-    """Return a member that is small enough to hold in memory, or None if it is absent."""
-    entry = archive.NameToInfo.get(name)
-    if entry is None:
-        return None
-    if entry.file_size > limits.BLOCK_BYTES:
-        raise ParseError(f"{name} unpacks to more than {limits.BLOCK_BYTES // limits.MB} MB")
-    member = open_member(archive, entry)
-    try:
-        return member.read(entry.file_size)
-    finally:
-        member.close()

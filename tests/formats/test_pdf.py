@@ -273,7 +273,7 @@ def test_one_fault_is_one_error(catalog):
 def test_a_space_that_is_drawn_on_its_own_parts_words():
     font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/FirstChar 32/LastChar 122/Widths[%s]>>"
     resources = b"<</Font<</R%s>>>>" % (font % (b"600 " * 91))
-    words = b"BT /R 10 Tf 72 700 Td (McKay) Tj 32 0 Td ( ) Tj 0 0 Td (Quay) Tj ET"
+    words = b"BT /R 10 Tf 72 700 Td (McKay) Tj 30 0 Td ( ) Tj 1.5 0 Td (Quay) Tj ET"
     assert read(pdf(pdf_objects(content=words) | {5: resources}), text=True)[0].text == "McKay Quay"
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from samples.office_zip import zipped
 
 from extract import ParseError, limits
-from extract.formats.zip import open_member, read_member
+from extract.formats.zip import open_member
 from extract.formats.zip_parts import Parts
 
 CONTENTS = st.binary() | st.builds(bytes.__mul__, st.binary(max_size=9), st.integers(0, 30_000))
@@ -52,7 +52,6 @@ def test_changed_bytes_are_noticed():
     archive = zipfile.ZipFile(io.BytesIO(damaged))
     with pytest.raises(ParseError, match="a is damaged"):
         open_member(archive, archive.getinfo("a")).read(99)
-    assert read_member(archive, "absent") is None
 
 
 def test_all_reads_share_one_allowance(monkeypatch):

@@ -17,20 +17,18 @@ if TYPE_CHECKING:
     Source: TypeAlias = Stream | Data | bytes
 
 _HEADER = struct.Struct("<HHI")
-_CONTAINER = 15
 
 
 class Record:
     """A record's header. Its content lies between `start` and `end`, and is read on demand."""
 
-    __slots__ = ("end", "instance", "is_container", "kind", "source", "start")
+    __slots__ = ("end", "instance", "kind", "source", "start")
 
     def __init__(self, source: Source, at: int) -> None:
         options, kind, size = _HEADER.unpack(source[at : at + 8])
         self.source = source
         self.kind: int = kind
         self.instance: int = options >> 4
-        self.is_container: bool = options & 15 == _CONTAINER
         self.start = at + 8
         self.end: int = self.start + size
 

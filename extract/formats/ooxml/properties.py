@@ -36,6 +36,7 @@ _APPLICATION = {
     "Company": "company",
     "Manager": "manager",
     "Template": "template",
+    "HyperlinkBase": "URL",
     "Pages": "page count",
     "Words": "word count",
     "Characters": "character count",
