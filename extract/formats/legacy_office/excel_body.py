@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from extract.formats.legacy_office.drawing import picture_children
 from extract.formats.legacy_office.excel import CONTINUE, Workbook, open_workbook
@@ -22,6 +22,7 @@ from extract.model.mapped import Data
 
 _HEADER, _FOOTER, _OLD_LINK, _NOTE, _OBJECT, _DRAWING_GROUP = 0x14, 0x15, 0x17, 0x1C, 0x5D, 0xEB
 _LINKED_BOOK, _TEXT_BOX, _HYPERLINK, _CHART_TEXT = 0x1AE, 0x1B6, 0x1B8, 0x100D
+_LABELS, _DRAWN = (_HEADER, _FOOTER, _CHART_TEXT), (_OBJECT, _TEXT_BOX)
 _SAVE = 0x138
 _COMMENT_OBJECT = b"\x19\0"
 _FILE_MONIKER = bytes.fromhex("0303000000000000c000000000000046")
@@ -39,32 +40,35 @@ def _readable(data: Data) -> Workbook:
 def text(data: Data) -> Iterator[str]:
     book = _readable(data)
     yield from as_paragraphs(xls_sheets(book.data))
+    around = list(book.records({*_LABELS, *_DRAWN}))
     seen = set()
-    for _, kind, content in book.records({_HEADER, _FOOTER, _CHART_TEXT}):
-        if kind != CONTINUE and content not in seen:
+    for _, kind, content in around:
+        if kind in _LABELS and content not in seen:
             seen.add(content)
             if kind == _CHART_TEXT:
                 yield book.string(content, 2, count_size=1)
             else:
                 yield without_codes(book.string(content))
-    yield from (content for _, content in _text_boxes(book))
+    yield from (content for _, content in _text_boxes(book, around))
 
 
 def preview(data: Data) -> Iterator[Part]:
     yield as_tables(xls_sheets(_readable(data).data))
 
 
-def _text_boxes(book: Workbook) -> Iterator[tuple[bool, str]]:
+def _text_boxes(
+    book: Workbook, found: Iterable[tuple[int, int, bytes]]
+) -> Iterator[tuple[bool, str]]:
     """Yield the text of each drawn object, and whether the object is a cell's comment."""
     is_comment = False
     missing = 0
     pieces: list[str] = []
-    for _, kind, content in book.records({_OBJECT, _TEXT_BOX}) if book.is_unicode else ():
+    for _, kind, content in found if book.is_unicode else ():
         if kind == _OBJECT:
             is_comment, missing = content[4:6] == _COMMENT_OBJECT, 0
         elif kind == _TEXT_BOX:
             missing, pieces = int.from_bytes(content[10:12], "little"), []
-        elif missing > 0:
+        elif kind == CONTINUE and missing > 0:
             pieces.append(book.characters(content, missing))
             missing -= len(content[1:]) // (2 if content[:1] == b"\1" else 1)
             if missing <= 0:
@@ -80,7 +84,7 @@ def hidden(data: Data) -> Iterator[Keyword]:
         yield from (Keyword("reviewer", book.string(save, 32)) for save in saves)
         # The first entry marks when tracking began.
         yield Keyword("earlier revisions", len(saves[1:]) or None)
-    for is_comment, content in _text_boxes(book):
+    for is_comment, content in _text_boxes(book, book.records(_DRAWN)):
         if is_comment:
             yield Keyword("reviewer comment", content)
     for _, kind, record in book.records({_NOTE, _LINKED_BOOK, _OLD_LINK, _HYPERLINK}):
