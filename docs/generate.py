@@ -50,9 +50,11 @@ def _type_names(node: ast.AST) -> Iterator[str]:
             looked_up.append(part.slice)
         elif isinstance(part, ast.Call) and not ast.unparse(part.func).endswith("Keyword"):
             looked_up += part.args[:1] if isinstance(part.func, ast.Attribute) else []
+        elif isinstance(part, ast.JoinedStr) and re.fullmatch(r"f'\{\w+\} \w+'", ast.unparse(part)):
+            ending = ast.unparse(part).split()[-1].rstrip("'")  # as in f"{kind} codec"
+            yield from (f"{kind} {ending}" for kind in ("audio", "video", "subtitle"))
         elif isinstance(part, ast.Constant) and part.value in KEYWORD_TYPES:
-            if part not in looked_up:
-                yield str(part.value)
+            yield from [] if part in looked_up else [str(part.value)]
 
 
 @cache
@@ -86,9 +88,13 @@ def _types_of(plugin: Path) -> list[str]:
 
 
 def formats() -> Iterator[str]:
-    yield f"# Formats\n\n{NOTICE}\n"
-    yield "Each plugin, with the [keyword types](keywords.md) that its code can report besides"
-    yield "`mimetype`. Files are recognised by their content; an extension is only a further hint."
+    yield f"""# Formats
+
+{NOTICE}
+
+Each plugin, with the [keyword types](keywords.md) that it can report besides `mimetype`. A list
+includes all that the shared readers it uses, such as those of XMP and of song tags, know.
+Files are recognised by their content; an extension is only a further hint."""
     for path in sorted((ROOT / "plugins").glob("extractor_*.py")):
         claims = read_claims(str(path))
         yield f"\n## {path.stem.removeprefix('extractor_')}\n\n{read_summary(str(path))}\n"
@@ -105,20 +111,27 @@ def formats() -> Iterator[str]:
 
 
 def keywords() -> Iterator[str]:
-    yield f"# Keyword types\n\n{NOTICE}\n"
-    yield "One fact has one type in every format. `-p`, `-x`, clauses and queries take a type's name"
-    yield "or alias in any case, with `_` for a space if you like.\n"
-    yield "- Dates are ISO 8601, with a zone only where the file states or its format defines one."
-    yield "  A date that could be read two ways, such as 01/02/2024, is kept as `unknown date`."
-    yield "- JSON and CSV hold numbers in the unit below. Lines spell a few for people, as in"
-    yield "  `0:03:25.300`, `1/320 s` and `F8`."
-    yield "- A file has at most one keyword of a *single* type. `--leaks` shows the *personal* ones."
-    yield "  The index stores *unsearched* ones, but finds nothing by them.\n"
-    yield "| Type | Kind | Unit | Traits | Aliases |\n|---|---|---|---|---|"
+    yield f"""# Keyword types
+
+{NOTICE}
+
+One fact has one type in every format. `-p`, `-x`, clauses and queries take a type's name or alias
+in any case, with `_` for a space if you like.
+
+- Dates are ISO 8601, with a zone only where the file states or its format defines one. A date that
+  could be read two ways, such as 01/02/2024, is kept as `unknown date`.
+- JSON and CSV hold numbers in the unit below. Lines spell a few for people, as in `0:03:25.300`,
+  `1/320 s` and `F8`.
+- A file has at most one keyword of a *single* type. `--leaks` shows the *personal* ones. The index
+  stores *unsearched* ones, but finds nothing by them.
+
+| Type | Kind | Unit | Traits | Aliases |
+|---|---|---|---|---|"""
     for name, each in KEYWORD_TYPES.items():
         traits = ["single"] * each.single + ["personal"] * each.personal
         traits += ["unsearched"] * (not each.searched)
-        yield f"| {name} | {each.kind} | {each.unit} | {', '.join(traits)} | {', '.join(each.aliases)} |"
+        cells = (name, each.kind, each.unit, ", ".join(traits), ", ".join(each.aliases))
+        yield f"| {' | '.join(cells)} |"
 
 
 def _amount(name: str) -> str:
@@ -130,13 +143,15 @@ def _amount(name: str) -> str:
 
 
 def all_limits() -> Iterator[str]:
-    yield f"# Limits\n\n{NOTICE}\n"
-    yield "Past a limit, the file's record gets an error, unless the row says otherwise. Other files"
-    yield "are not affected. A MB is 2^20 bytes."
+    yield f"""# Limits
+
+{NOTICE}
+
+Past a limit, the file's record gets an error, unless the row says otherwise. Other files are not
+affected. A MB is 2^20 bytes."""
     source = Path(limits.__file__).read_text("utf-8")
-    for title, comment, name in re.findall(
-        r"^## (.+)|^((?:# .+\n)+)([A-Z_]+) =", source.replace("# ## ", "## "), re.M
-    ):
+    entry = r"^# --- (.+)|^((?:# .+\n)+)([A-Z0-9_]+) ="
+    for title, comment, name in re.findall(entry, source, re.M):
         if title:
             yield f"\n## {title}\n\n| Limit | Of what |\n|---|---|"
         else:

@@ -148,6 +148,11 @@ def test_names_are_answered_as_they_arrive(tide):
             assert child.stdout.readline() == b"tide.html: title - Tide table\n"
 
 
+def test_closed_standard_streams(tide):
+    done = subprocess.run(f"{program()} {tide} <&- 2>&-", shell=True, stdout=subprocess.PIPE)
+    assert done.returncode == 0 and b"title - Tide table" in done.stdout
+
+
 def test_head_ends_the_run_in_silence(tide):
     with subprocess.Popen([program(), *[tide] * 5000], stdout=-1, stderr=-1) as child:
         child.stdout.readline()

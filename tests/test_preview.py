@@ -16,7 +16,9 @@ SLY = (
 
 def pages(here):
     return {
-        str(path.relative_to(here / "out")): path.read_text() for path in here.glob("out/**/*.html") if path.is_file()
+        str(path.relative_to(here / "out")): path.read_text()
+        for path in here.glob("out/**/*.html")
+        if path.is_file()
     }
 
 

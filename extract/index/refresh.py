@@ -71,6 +71,10 @@ class Refresh:
     def run(self, roots: list[str]) -> None:
         with self._pipeline.crawling(roots):
             for root in _innermost_first(roots):
+                if not is_url(root) and not os.path.exists(root):
+                    self._pipeline.report(root, "No such file or directory; its entries stay")
+                    self._spared.append(path_bytes(root))
+                    continue
                 self._spare_unplugged(root)
                 self._read(self._changed(root))
                 self._prune(root)

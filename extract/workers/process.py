@@ -22,6 +22,15 @@ _parent_ends: set[int] = set()
 _forking = _thread.allocate_lock()
 
 
+def _pipe() -> list[int]:
+    """Make a pipe that stays clear of the standard descriptors, even if those were closed."""
+    ends = os.pipe()
+    moved = [fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, 3) for end in ends]
+    for end in ends:
+        os.close(end)
+    return moved
+
+
 class Batch:
     """Consecutive jobs, how far a worker has got with them, and the chunks not yet passed on."""
 
@@ -47,9 +56,9 @@ class Process:
             self._fork(reader)
 
     def _fork(self, reader: Reader) -> None:
-        orders, self.orders = os.pipe()
-        self.results, results = os.pipe()
-        lifeline, self._lifeline = os.pipe()
+        orders, self.orders = _pipe()
+        self.results, results = _pipe()
+        lifeline, self._lifeline = _pipe()
         _parent_ends.update((self.orders, self.results, self._lifeline))
         # Ctrl-C reaches the whole group, but only the parent acts on it.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])

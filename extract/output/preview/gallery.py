@@ -16,10 +16,21 @@ from extract.output.lines import Output
 from extract.output.preview.folder import PreviewFolder
 from extract.output.preview.parts import MASTER, SafeParts
 
-_ON_A_CARD = (
-    *("title", "subject", "author name", "artist", "from", "creation date", "duration"),
-    *("page count", "image dimensions", "video dimensions", "camera model", "member count"),
-)
+# The types that a card may show, most telling first, with labels short enough for it.
+_ON_A_CARD = {
+    "title": "title",
+    "author name": "by",
+    "artist": "by",
+    "from": "from",
+    "subject": "subject",
+    "creation date": "date",
+    "duration": "length",
+    "page count": "pages",
+    "image dimensions": "size",
+    "video dimensions": "size",
+    "camera model": "camera",
+    "member count": "files",
+}
 _EXCERPT_CHARACTERS = 420
 _FACTS_ON_A_CARD = 4
 _KEYWORDS_ON_A_PAGE = 2000
@@ -58,7 +69,11 @@ class Gallery(Output):
         master = {"body": body, "keywords": rows, "more": len(record.keywords) - len(shown)}
         self._folder.write(f"{folder}/{MASTER}", self._render("page.html", page | master))
         first_values = dict(reversed(rows))
-        facts = [(name, first_values[name][:120]) for name in _ON_A_CARD if name in first_values]
+        facts = [
+            (label, first_values[name][: 10 if label == "date" else 120])
+            for name, label in _ON_A_CARD.items()
+            if name in first_values
+        ]
         drawing = next((a for a in parts.addresses.values() if a.startswith("data:")), None)
         thumbnail = parts.addresses.get(THUMBNAIL)
         card = {
