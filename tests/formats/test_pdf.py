@@ -296,3 +296,13 @@ def test_pages_are_forgotten_without_loss(monkeypatch):
     monkeypatch.setattr(pdfium, "_load", lambda source: loads.append(source) or load(source))
     assert list(pdf_paragraphs(pdf(objects))) == [str(page) for page in range(100, 112)]
     assert len(loads) > 1
+
+
+def test_forgetting_pages_does_not_read_the_page_tree_again_for_each(monkeypatch):
+    content = pdf(pdf_objects(page=b"/Padding(%s)" % (b"x" * 5000), pages=100))
+    sources = []
+    load = pdfium._load
+    monkeypatch.setattr(pdfium, "_HELD_BYTES", 0)
+    monkeypatch.setattr(pdfium, "_load", lambda source: sources.append(source) or load(source))
+    assert list(pdf_paragraphs(content)) == PARAGRAPHS * 100
+    assert 1 < len(sources) < 6

@@ -86,14 +86,17 @@ class Pages:
             raise ParseError("the document is too damaged for its pages to be read")
         with LOCK:
             self.count = len(self.document)
-        self._cost_of_opening = self._source.bytes_read
+        self._cost_of_opening: int | None = self._source.bytes_read
 
     def forget_pages(self) -> None:
         """PDFium keeps every object that it has read, so open the document anew now and then."""
-        if self._source.bytes_read > max(_HELD_BYTES, 4 * self._cost_of_opening):
+        if self._cost_of_opening is None:
+            # To reach its place again, PDFium has read the entries of all the earlier pages.
+            self._cost_of_opening = self._source.bytes_read
+        elif self._source.bytes_read > max(_HELD_BYTES, 4 * self._cost_of_opening):
             self.close()
             passed(self._data, 0, len(self._data))
-            self._source.bytes_read = 0
+            self._source.bytes_read, self._cost_of_opening = 0, None
             self.document = _load(self._source)
 
     def close(self) -> None:
