@@ -1,6 +1,6 @@
 """Limits in pictures, archives, fonts, web pages, mail, plain text, audio and video."""
 
-from extract.limits import KB, MB
+from extract.limits import GB, KB, MB
 
 # Markers before a JPEG picture's pixels. A file with more is reported as damaged.
 JPEG_MARKERS = 500_000
@@ -43,3 +43,26 @@ MAIL_HEADER_BYTES = 1 * MB
 MAIL_CONTENT_FIELD_BYTES = 4 * KB
 # Parts side by side in a mail message. A message with more is refused.
 MAIL_PARTS = 10_000
+
+# ID3 tags, one after another, before an audio stream. Later ones are skipped.
+ID3_TAGS = 16
+# Frames of an ID3 tag times the bytes that follow each. A tag with more is refused.
+ID3_FRAMES_TIMES_BYTES = 8 * GB
+# Gap between an ID3 tag and the first audio frame. Past it, no stream is reported.
+ID3_GAP_BYTES = 1 * MB
+# MP3 or AAC without an index whose frames are all timed. A longer stream's duration is estimated.
+TIMED_AUDIO_BYTES = 8 * MB
+# Metadata blocks of a FLAC file. Later ones are skipped.
+FLAC_BLOCKS = 10_000
+# Streams side by side in an Ogg file. Later ones are skipped.
+OGG_STREAMS = 64
+# End of an Ogg file in which its last page is looked for. Without one, it has no duration.
+OGG_TAIL_BYTES = 1 * MB
+# Chapters of an MP4 or QuickTime file. Later ones are skipped.
+MP4_CHAPTERS = 10_000
+# Title of one such chapter. A longer one is cut.
+CHAPTER_TITLE_BYTES = 1 * KB
+# Part of a Matroska file that is read to describe its streams. What it lacks is not shown.
+MATROSKA_SEARCH_BYTES = 16 * MB
+# Rows that are played to time a tracker module. A longer song has an error, and no duration.
+TRACKER_ROWS = 250_000

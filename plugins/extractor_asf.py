@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from extract import Data, Keyword, ParseError, limits
 from extract.formats.media.audio import Salvage, mutagen_parsing, open_section, stream_keywords
-from extract.formats.media.fields import utc_date
 from extract.formats.media.tags import named_tag, picture_keywords, tag_keywords
+from extract.formats.timestamps import unix_date
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         info = _read_tags(data, found)
     if (at := header.find(_FILE_PROPERTIES)) >= 0:
         ticks = int.from_bytes(header[at + 48 : at + 56], "little")
-        found.append(Keyword("creation date", utc_date(ticks // 10**7 + _UNIX_TIME_OF_1601)))
+        found.append(Keyword("creation date", unix_date(ticks // 10**7 + _UNIX_TIME_OF_1601)))
     if _CONTENT_ENCRYPTION in header:
         found.append(Keyword("encrypted", True))
     # mutagen takes whatever stream comes last for the audio.

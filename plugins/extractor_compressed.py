@@ -6,10 +6,11 @@ import struct
 
 from extract import Child, Data, Keyword, ParseError, UnsupportedInput, mimetype_of
 from extract.formats.archives.compression import compression_of, open_content
-from extract.formats.archives.members import files_among, unix_date
+from extract.formats.archives.members import files_among
 from extract.formats.archives.tar import HEADER_BYTES, is_tar, tar_listing, tar_members
 from extract.formats.streams import once_per_file
 from extract.formats.strings import decode_undeclared
+from extract.formats.timestamps import unix_date
 from extract.limits_others import GZIP_HEADER_BYTES
 
 TYPE_CHECKING = False

@@ -7,14 +7,17 @@ import struct
 from extract import Data, Keyword, limits
 from extract.formats.damage import parsing
 from extract.formats.media.audio import Salvage
-from extract.formats.media.fields import utc_date
 from extract.formats.media.tags import named_tag
 from extract.formats.media.video import required_streams
 from extract.formats.strings import decode_undeclared, dimensions
+from extract.formats.timestamps import unix_date
 
 CLAIMS = {"version": 1, "signatures": [(0, b"FLV\x01")], "aliases": ["gstreamer"]}
 
 _METADATA_NAME = b"\x02\x00\x0aonMetaData"
+_TAG_HEADER_BYTES = 11
+_SETUP_TAGS = 5
+_JOINED_LATE_MILLISECONDS = 1000
 _TYPES = {"creator": "created by software", "metadatacreator": "produced by software"}
 _TYPES |= {"metadatadate": "modification date", "duration": "duration"}
 # Markers of the AMF0 specification, section 2.1.
@@ -42,7 +45,31 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         required_streams(data, "Flv", found)
     width, height = (_side(notes.get(name)) for name in ("width", "height"))
     found.append(Keyword("video dimensions", dimensions(width, height)))
+    found.append(Keyword("duration", _last_time(data)))
     return prev + salvage.finish()
+
+
+def _last_time(data: Data) -> float | None:
+    """A recorded stream states no length, but its last tag has a time, and its size after it."""
+    size = int.from_bytes(data[-4:])
+    at = len(data) - 4 - size
+    if at <= 0 or int.from_bytes(data[at + 1 : at + 4]) + _TAG_HEADER_BYTES != size:
+        return None
+    return max(_tag_time(data, at) - _first_time(data), 0) / 1000 or None
+
+
+def _first_time(data: Data) -> int:
+    """The clock of a broadcast does not start at zero, though the tags that set it up do."""
+    at = int.from_bytes(data[5:9]) + 4
+    for _ in range(_SETUP_TAGS):
+        if (time := _tag_time(data, at)) > _JOINED_LATE_MILLISECONDS:
+            return time
+        at += _TAG_HEADER_BYTES + int.from_bytes(data[at + 1 : at + 4]) + 4
+    return 0
+
+
+def _tag_time(data: Data, at: int) -> int:
+    return int.from_bytes(data[at + 7 : at + 8] + data[at + 4 : at + 7])
 
 
 def _side(value: str | float | None) -> int | None:
@@ -58,7 +85,7 @@ def _read_value(
     if marker == _NUMBER:
         return struct.unpack_from(">d", script, at)[0], at + 8
     if marker == _DATE:
-        return utc_date(struct.unpack_from(">d", script, at)[0] / 1000), at + 10
+        return unix_date(struct.unpack_from(">d", script, at)[0] / 1000), at + 10
     if marker in (_STRING, _LONG_STRING):
         return _read_string(script, at, 2 if marker == _STRING else 4)
     if marker == _ARRAY:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import struct
 
 from extract import Data, Keyword, mimetype_of
-from extract.formats.archives.members import unix_date
 from extract.formats.damage import parsing
 from extract.formats.streams import open_stream
+from extract.formats.timestamps import macintosh_date
 from extract.limits_others import COLLECTION_FONTS
 
 TYPE_CHECKING = False
@@ -48,7 +48,6 @@ _NAMES = (
 )
 # Platform and language: American English on Windows, English on the Mac.
 _ENGLISH = ((3, 0x409), (1, 0))
-_SECONDS_FROM_1904_TO_1970 = 2_082_844_800
 
 
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
@@ -110,8 +109,6 @@ def _numbers(tables: Any) -> Iterator[Keyword]:
     if "head" in tables:
         times = struct.unpack_from(">20x2q", tables["head"])
         for name, seconds in zip(("creation date", "modification date"), times, strict=True):
-            # Some editors count from 1970. No outline font is older than that.
-            origin = _SECONDS_FROM_1904_TO_1970 if seconds >= _SECONDS_FROM_1904_TO_1970 else 0
-            yield Keyword(name, unix_date(seconds - origin))
+            yield Keyword(name, macintosh_date(seconds))
     if "maxp" in tables:
         yield Keyword("glyph count", struct.unpack_from(">4xH", tables["maxp"])[0])

@@ -5,11 +5,10 @@ from __future__ import annotations
 import struct
 
 from extract import Data, Keyword, ParseError, Part
-from extract.formats.boxes import Box, boxes
+from extract.formats.boxes import XMP_BOX_ID, Box, boxes
 from extract.formats.images.metadata import Metadata
 from extract.formats.images.values import (
     INCHES_PER_METER,
-    XMP_BOX_ID,
     resolution_keyword,
     size_keyword,
     tag_text,

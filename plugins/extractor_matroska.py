@@ -5,9 +5,9 @@ from __future__ import annotations
 from extract import Child, Data, Keyword, ParseError, limits
 from extract.formats.media.audio import open_section
 from extract.formats.media.ebml import Element
-from extract.formats.media.fields import utc_date
-from extract.formats.media.tags import named_tag, position_keywords
+from extract.formats.media.tags import named_tag
 from extract.formats.media.video import container_keywords
+from extract.formats.timestamps import unix_date
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ def _info_keywords(info: Element) -> list[Keyword]:
     seconds = info.first(_DATE).integer(signed=True) // 10**9
     return [
         Keyword("title", info.first(_TITLE).text()),
-        Keyword("creation date", utc_date(seconds + _UNIX_TIME_OF_2001) if seconds else None),
+        Keyword("creation date", unix_date(seconds + _UNIX_TIME_OF_2001) if seconds else None),
         Keyword("created by software", info.first(_WRITING_APP).text()),
         Keyword("produced by software", info.first(_MUXING_APP).text()),
     ]
@@ -140,8 +140,7 @@ def _tag_keywords(tags: list[Element]) -> list[Keyword]:
             elif level == _ALBUM_LEVEL and has_songs:
                 found += named_tag(name, text) if name == "ARTIST" else []
                 name = _OF_THE_ALBUM.get(name, name)
-            position = position_keywords(text) if "LOCATION" in name else []
-            found += position or named_tag(name, text)
+            found += named_tag(name, text)
     return found
 
 

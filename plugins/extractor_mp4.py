@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from extract import Data, Keyword, ParseError, limits, mimetype_of
-from extract.formats.boxes import Box, boxes, brands, find_box
+from extract.formats.boxes import XMP_BOX_ID, Box, boxes, brands, find_box
 from extract.formats.damage import parsing
 from extract.formats.media.audio import Salvage, mutagen_parsing, open_section, stream_keywords
-from extract.formats.media.fields import UNIX_TIME_OF_1904, utc_date
+from extract.formats.timestamps import macintosh_date
 
 CLAIMS = {
     "version": 1,
@@ -29,7 +29,6 @@ _PICTURE_BRANDS = frozenset(
     (b"mif1", b"msf1", b"heic", b"heix", b"avif", b"avis", b"crx ", b"jxl ")
 )
 _MP4_BRANDS = (b"iso", b"mp4", b"avc", b"das")
-_XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 # What mutagen reads exactly. For other codecs the sample entry holds placeholders.
 _MUTAGEN_CODECS = {"mp4a.40.2": "AAC", "alac": "ALAC"}
 
@@ -106,8 +105,8 @@ def _read_movie(data: Data, top: dict[bytes, Box], found: list[Keyword], salvage
     mvhd = next((header[box.start : box.start + 32] for box in parts if box.kind == b"mvhd"), b"")
     created, modified, seconds = _movie_times(mvhd)
     captured = [keyword.value for keyword in found if keyword.type == "creation time"]
-    found[1:1] = [Keyword("creation date", when) for when in (_date(created), *captured)]
-    found.append(Keyword("modification date", _date(modified)))
+    found[1:1] = [Keyword("creation date", when) for when in (macintosh_date(created), *captured)]
+    found.append(Keyword("modification date", macintosh_date(modified)))
     is_fragmented = any(box.kind == b"mvex" for box in parts)
     is_plain_audio = handlers == [b"soun"] and header is data and not is_fragmented
     streams = _audio_stream(data, moov) if is_plain_audio else []
@@ -115,15 +114,17 @@ def _read_movie(data: Data, top: dict[bytes, Box], found: list[Keyword], salvage
         from extract.formats.media.video import container_keywords
 
         streams = container_keywords(header, "Mpeg4")
+    if b"soun" in handlers and not any(k.type == "channels" and k.value for k in streams):
+        streams.append(_stated_channels(header, tracks[handlers.index(b"soun")]))
     codecs = {k.value for k in streams if k.type in ("audio codec", "video codec")}
     # Many encoders give an M4A song the general brand of MP4.
     if found[0].value == "video/mp4" and codecs and codecs <= {"AAC", "ALAC"}:
         found[0] = Keyword("mimetype", "audio/mp4")
     found += [Keyword("duration", None if is_fragmented else seconds), *streams]
-    if xmp := top.get(_XMP_UUID) or _user_xmp(data, parts if header is data else []):
+    if xmp := top.get(XMP_BOX_ID) or _user_xmp(data, parts if header is data else []):
         from extract.formats.media.chunks import add_xmp
 
-        add_xmp(data, xmp.start + (len(_XMP_UUID) if xmp.kind == b"uuid" else 0), xmp.end, found)
+        add_xmp(data, xmp.start + (len(XMP_BOX_ID) if xmp.kind == b"uuid" else 0), xmp.end, found)
     if moov.cut_short:
         raise ParseError("the file ends inside its movie header")
 
@@ -149,6 +150,14 @@ def _movie_header(data: Data, moov: Box) -> tuple[Data | bytes, Box]:
 def _handler(header: Data | bytes, track: Box) -> bytes:
     hdlr = find_box(header, b"mdia/hdlr", track.start, track.end)
     return header[hdlr.start + 8 : hdlr.start + 12] if hdlr else b""
+
+
+def _stated_channels(header: Data | bytes, track: Box) -> Keyword:
+    """MediaInfo does not count the channels of Opus, whose sample entry states them."""
+    stsd = find_box(header, b"mdia/minf/stbl/stsd", track.start, track.end)
+    entry = stsd and find_box(header, b"Opus", stsd.start + 8, stsd.end)
+    count = int.from_bytes(header[entry.start + 16 : entry.start + 18]) if entry else 0
+    return Keyword("channels", count or None)
 
 
 def _read_tags(
@@ -182,13 +191,6 @@ def _movie_times(mvhd: bytes) -> tuple[int, int, float | None]:
     length = mvhd[scale_at + 4 : scale_at + 4 + width]
     is_known = scale and len(length) == width and length.strip(b"\xff") and any(length)
     return created, modified, int.from_bytes(length) / scale if is_known else None
-
-
-def _date(seconds: int) -> str | None:
-    """The count starts in 1904. No file is older than 1970, so a smaller count starts then."""
-    if seconds >= -UNIX_TIME_OF_1904:
-        seconds += UNIX_TIME_OF_1904
-    return utc_date(seconds)
 
 
 def _audio_stream(data: Data, moov: Box) -> list[Keyword]:

@@ -15,6 +15,7 @@ from extract.formats.media.audio import (
 from extract.formats.media.tags import picture_keywords
 from extract.formats.media.vorbis import flac_picture, read_comments
 from extract.formats.streams import passed
+from extract.limits_others import OGG_STREAMS, OGG_TAIL_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,8 +39,6 @@ _FLAC_PICTURE = 6
 # RFC 3533, section 6: flags, position, serial number, and the number of segments.
 _PAGE = struct.Struct("<5xBqI8xB")
 _BEGINS_STREAM = 2
-_MOST_STREAMS = 64
-_TAIL_BYTES = limits.MB
 # 255 packets of 120 ms each.
 _MOST_SAMPLES_IN_A_PAGE = 255 * 5760
 
@@ -60,7 +59,7 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         return prev
     openings: list[tuple[bytes, _Page]] = []
     for page in _pages(data, 0):
-        if not page.flags & _BEGINS_STREAM or len(openings) == _MOST_STREAMS:
+        if not page.flags & _BEGINS_STREAM or len(openings) == OGG_STREAMS:
             break
         openings.append((data[page.body : page.body + 5], page))
     audio = next((opening for opening in openings if opening[0] in _AUDIO), None)
@@ -154,7 +153,7 @@ def _audio_keywords(data: Data, magic: bytes, first: _Page, serials: set[int]) -
 def _last_pages(data: Data) -> Iterator[_Page]:
     """Yield the pages near the end of the file, last first."""
     at = len(data) - _PAGE.size + len(_CAPTURE)
-    while (at := data.rfind(_CAPTURE, max(len(data) - _TAIL_BYTES, 0), max(at, 0))) >= 0:
+    while (at := data.rfind(_CAPTURE, max(len(data) - OGG_TAIL_BYTES, 0), max(at, 0))) >= 0:
         if (page := _Page(data, at)).flags < 8:
             yield page
 

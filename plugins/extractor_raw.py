@@ -5,11 +5,11 @@ from __future__ import annotations
 import struct
 
 from extract import Data, Keyword, Part
-from extract.formats.boxes import boxes
+from extract.formats.boxes import XMP_BOX_ID, boxes
 from extract.formats.images.directory import first_directory
 from extract.formats.images.metadata import Metadata
 from extract.formats.images.raw import canon_directory, fujifilm_jpeg
-from extract.formats.images.values import XMP_BOX_ID, size_keyword
+from extract.formats.images.values import size_keyword
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from extract import Child, Data, Keyword, UnsupportedInput
-from extract.formats.archives.members import Member, files_among, listing, unix_date
+from extract.formats.archives.members import Member, files_among, listing
 from extract.formats.archives.rpm import (
     Header,
     file_names,
@@ -12,6 +12,7 @@ from extract.formats.archives.rpm import (
     stated_size,
 )
 from extract.formats.damage import parsing
+from extract.formats.timestamps import unix_date
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -85,5 +86,5 @@ def _properties(header: Header) -> Iterator[Keyword]:
         yield Keyword("created by software", f"rpm {version}")
     times, authors = header.numbers(_CHANGE_TIMES), header.texts(_CHANGE_AUTHORS)
     for seconds, author, text in zip(times, authors, header.texts(_CHANGE_TEXTS), strict=False):
-        day = f"{moment:%Y-%m-%d} " if (moment := unix_date(seconds)) else ""
+        day = f"{moment[:10]} " if (moment := unix_date(seconds)) else ""
         yield Keyword("revision history", f"{day}{author}: {text}")

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from extract import Data, Keyword, ParseError, limits, mimetype_of
-from extract.formats.archives.members import Member, listing, unix_date
+from extract.formats.archives.members import Member, listing
 from extract.formats.bencode import read_dictionary
 from extract.formats.damage import parsing
 from extract.formats.strings import decode_undeclared
+from extract.formats.timestamps import unix_date
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

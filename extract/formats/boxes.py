@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
     from extract.model.mapped import Data
 
+XMP_BOX_ID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 _HEADER = struct.Struct(">I4s")
 _LONGEST_BRAND_LIST = 256
 

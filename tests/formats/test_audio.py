@@ -180,3 +180,29 @@ def test_a_tag_with_countless_frames_is_refused_and_the_stream_still_read():
     record = read(audio.id3v2([(b"TIT2", b"\0x")] * 100_000) + mp3_frames(50))[0]
     assert record.errors == ["the ID3 tag has too many frames for its size"]
     assert record.values("duration") == [1.2]
+
+
+@pytest.mark.parametrize("name", ["location", "com.apple.quicktime.location.ISO6709"])
+def test_a_position_that_was_carried_over_from_a_film(name):
+    point = "+48.8577-002.2950/"
+    for content in (audio.vorbis(f"{name}={point}"), audio.flac(audio.comments(f"{name}={point}"))):
+        found = facts(content)
+        assert (found["GPS latitude"], found["GPS longitude"]) == ([48.8577], [-2.295])
+
+
+def test_a_place_with_numbers_is_no_position():
+    found = facts(audio.vorbis("location=12-14"))
+    assert (found["sublocation"], "GPS latitude" in found) == (["12-14"], False)
+
+
+@pytest.mark.parametrize(("codec", "seconds"), [(b"NONE", [0.5]), (b"ima4", None)])
+def test_aiff_that_was_written_to_a_pipe(codec, seconds):
+    common = audio.iff(b"COMM", struct.pack(">HIHHQ4s", 2, 0, 16, 16398, 44100 << 48, codec))
+    content = b"FORM\0\0\0\0AIFC" + common + b"SSND" + bytes(12 + 88200)
+    assert facts(content).get("duration") == seconds
+
+
+def test_enhanced_ac3_has_a_type_of_its_own():
+    frame = b"\x0b\x77\0\x7f\x34\x80".ljust(256, b"\0")
+    found = facts(frame * 8)
+    assert (found["mimetype"], found["audio codec"]) == (["audio/eac3"], ["E-AC-3"])

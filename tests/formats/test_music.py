@@ -60,7 +60,7 @@ def test_jumps_never_play_a_row_twice(effects):
 
 
 def test_loops_nested_without_end_are_refused(monkeypatch):
-    monkeypatch.setattr(tracker, "_MOST_ROWS", 1000)
+    monkeypatch.setattr(tracker, "TRACKER_ROWS", 1000)
     pattern = [[(channel, tracker.LOOP, 15)] for channel in range(20)]
     with pytest.raises(ParseError, match="longer than 1,000 rows"):
         tracker.playing_time([0], lambda _: pattern, 6, 125)

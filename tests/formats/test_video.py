@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import video
-from samples.audio import COVER
+from samples.audio import COVER, mp3_frames
 from samples.video import JUNE_2013, box, matroska, matroska_tag, movie, video_track
 
 from extract.formats.media import mediainfo
@@ -156,3 +156,22 @@ def test_wma():
 def test_real_audio():
     found = facts(video.real_audio())
     assert (found["title"], found["artist"], found["duration"]) == (["Café"], ["One"], [2])
+
+
+def test_the_channels_of_opus_in_mp4():
+    setup = box(b"dOps", struct.pack(">BBHIhB", 0, 2, 312, 48000, 0, 0))
+    entry = box(b"Opus", struct.pack(">6xH8xHH4xI", 1, 2, 16, 48000 << 16), setup)
+    assert facts(movie(video.track(b"soun", entry)))["channels"] == [2]
+
+
+@pytest.mark.parametrize("origin", [0, 7_200_000])
+def test_a_recorded_flash_stream_is_timed_by_its_tags(origin, monkeypatch):
+    monkeypatch.setattr(mediainfo.Analysis, "number", lambda *field: None)
+    frame = b"\x2f" + mp3_frames(1)
+    tags = [video.flv_tag(8, origin + 24 * n, frame) for n in range(501)]
+    assert facts(b"FLV\1\4\0\0\0\x09\0\0\0\0" + b"".join(tags))["duration"] == [12]
+
+
+def test_mono_aac_in_flash_video_whose_tags_always_say_stereo():
+    tags = video.flv_tag(8, 0, b"\xaf\0\x12\x08") + video.flv_tag(8, 0, b"\xaf\1\1\x18\x20\7") * 4
+    assert facts(b"FLV\1\4\0\0\0\x09\0\0\0\0" + tags)["channels"] == [1]

@@ -133,18 +133,19 @@ def mpeg_video(frames=100):
     return (sequence + b"\0\0\1\0\0\x0f\xff\xf8" + b"\0\0\1\1" + b"\x55" * 40) * frames
 
 
+def flv_tag(kind, time, body):
+    head = bytes([kind]) + len(body).to_bytes(3) + time.to_bytes(3) + bytes(4)
+    return head + body + struct.pack(">I", len(body) + 11)
+
+
 def flv():
     def name(text):
         return struct.pack(">H", len(text)) + text
 
-    def tag(kind, time, body):
-        head = bytes([kind]) + len(body).to_bytes(3) + time.to_bytes(3) + bytes(4)
-        return head + body + struct.pack(">I", len(body) + 11)
-
     notes = name(b"duration") + b"\0" + struct.pack(">d", 6) + name(b"cues") + b"\x0a\0\0\0\1\x05"
     notes += name(b"title") + b"\2" + name("Étude".encode()) + b"\0\0\x09"
-    script = tag(18, 0, b"\2" + name(b"onMetaData") + b"\x08\0\0\0\3" + notes)
-    sound = b"".join(tag(8, 24 * n, b"\x2f" + mp3_frames(1)) for n in range(8))
+    script = flv_tag(18, 0, b"\2" + name(b"onMetaData") + b"\x08\0\0\0\3" + notes)
+    sound = b"".join(flv_tag(8, 24 * n, b"\x2f" + mp3_frames(1)) for n in range(8))
     return b"FLV\1\4\0\0\0\x09\0\0\0\0" + script + sound
 
 

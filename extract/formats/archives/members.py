@@ -10,13 +10,10 @@ from extract.model.keyword import Keyword
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
-    from datetime import datetime
 
     from extract.model.content import Readable
 
     Opener = Callable[[], Readable]
-
-_YEAR_10000 = 253_402_300_800
 
 
 class Member:
@@ -63,15 +60,6 @@ def is_regular(mode: int) -> bool:
 
 def is_folder(mode: int) -> bool:
     return mode & 0o170000 == 0o040000
-
-
-def unix_date(seconds: int) -> datetime | None:
-    """Return the moment that many seconds after 1970 began, unless it is zero or absurd."""
-    if not 0 < seconds < _YEAR_10000:
-        return None
-    from datetime import UTC, datetime, timedelta
-
-    return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
 
 
 def listing(

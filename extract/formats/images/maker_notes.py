@@ -10,7 +10,7 @@ import struct
 
 from extract.formats.images.directory import Directory, Tiff, first_directory
 from extract.formats.images.settings import lens_name
-from extract.formats.images.values import identifier
+from extract.formats.images.values import TIFF_HEADERS, identifier
 from extract.model.keyword import Keyword
 
 _MAKER_NOTE = 0x927C
@@ -109,7 +109,6 @@ _SETTINGS: dict[str, list[tuple[int | tuple[int, int], int, str, dict[int, str]]
 _FLASH_BIAS_TAGS = {"fujifilm": 0x1011, "sony": 0x0104, "minolta": 0x0104, "olympus": 0x1023}
 _CANON_SPEEDS = {16: 50, 17: 100, 18: 200, 19: 400, 20: 800, 0x7FFF: 0, 0xFFFF: 0}
 _SMALLEST_NOTE = 14
-_TIFF_HEADERS = (b"II*\0", b"MM\0*")
 
 
 def maker_note_keywords(exif: Directory, make: str) -> list[Keyword]:
@@ -125,7 +124,7 @@ def open_maker_note(exif: Directory, make: str) -> tuple[str, Directory] | None:
     if size < _SMALLEST_NOTE or len(head) < 20:
         return None
     if head.startswith(_NIKON_WITH_TIFF_HEADER):
-        has_header = head[10:14] in _TIFF_HEADERS
+        has_header = head[10:14] in TIFF_HEADERS
         return ("nikon", first_directory(data, start + 10)) if has_header else None
     layouts = [layout for header, layout in _HEADERS.items() if head.startswith(header)]
     layouts += [(maker, 0, False) for maker in _MAKES_WITHOUT_HEADER if maker in make.lower()]
@@ -147,7 +146,7 @@ def _displacement(note: Directory, start: int, size: int) -> int:
     tiff = note.tiff
     # Canon ends a note with a TIFF header that gives the offset it was written at.
     footer = tiff.data[start + size - 8 : start + size]
-    if len(footer) == 8 and footer[:4] in _TIFF_HEADERS:
+    if len(footer) == 8 and footer[:4] in TIFF_HEADERS:
         return int(start - tiff.base - tiff.offset.unpack(footer[4:])[0])
     spans = [span for span in map(note.span, note.entries) if span and span[0] > tiff.base]
     if not spans or any(note.end <= at < start + size for at, _ in spans):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from extract import limits
 from extract.formats.damage import parsing
-from extract.formats.images.values import too_large
+from extract.formats.images.values import TIFF_HEADERS, too_large
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
     Arguments = TypeVarTuple("Arguments")
 
-_TIFF_HEADERS = (b"II*\0", b"MM\0*")
 _LONGEST_EXIF_PREFIX = 16
 _THUMBNAIL_START, _THUMBNAIL_SIZE = 0x0201, 0x0202
 
@@ -131,6 +130,6 @@ class Metadata:
         from extract.formats.images.directory import first_directory
 
         # Writers disagree on whether `Exif\0\0` or an offset comes first, in every format.
-        starts = [block.find(header, 0, _LONGEST_EXIF_PREFIX) for header in _TIFF_HEADERS]
+        starts = [block.find(header, 0, _LONGEST_EXIF_PREFIX) for header in TIFF_HEADERS]
         if block.removeprefix(b"Exif").strip(b"\0"):
             self.directories.append(first_directory(block, max(*starts, 0)))

@@ -9,7 +9,7 @@ from extract.model.keyword import Keyword
 
 INCHES_PER_CENTIMETER = 1 / 2.54
 INCHES_PER_METER = 100 / 2.54
-XMP_BOX_ID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
+TIFF_HEADERS = (b"II*\0", b"MM\0*")
 _BINARY = bytes(set(range(32)) - set(b"\t\n\r\f\x1b"))
 
 

@@ -13,7 +13,7 @@ from extract.formats.media.audio import (
     stream_keywords,
 )
 from extract.formats.media.tags import add_missing
-from extract.limits import MB
+from extract.limits_others import ID3_GAP_BYTES, ID3_TAGS
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 
@@ -51,21 +51,18 @@ _CODECS = {
     "TAK": ("audio/x-tak", "tak", "TAKInfo"),
 }
 _BITRATE_MODES = {1: "constant", 2: "variable", 3: "average"}
-_MOST_STACKED_TAGS = 16
-# How far behind a tag the first frame is looked for: taggers leave padding and old data there.
-_SYNC_REACH = MB
 
 
 def bare_keywords(data: Data, first_frame: int = 0) -> list[Keyword]:
     """Describe the file, or return nothing if it is no such stream."""
     tag_starts: list[int] = []
     start = first_frame
-    while (tag_end := id3.v2_end(data, start)) > start and len(tag_starts) < _MOST_STACKED_TAGS:
+    while (tag_end := id3.v2_end(data, start)) > start and len(tag_starts) < ID3_TAGS:
         tag_starts.append(start)
         start = tag_end
     v1_start = id3.v1_start(data)
     end, ape_end = ape.find_tag(data, v1_start)
-    start, codec = _find_stream(data, start, end, _SYNC_REACH if tag_starts else 1)
+    start, codec = _find_stream(data, start, end, ID3_GAP_BYTES if tag_starts else 1)
     if not codec and not tag_starts:
         return []
     found = [Keyword("mimetype", _CODECS[codec or "MP3"][0])]
@@ -90,8 +87,10 @@ def bare_keywords(data: Data, first_frame: int = 0) -> list[Keyword]:
     with salvage:
         if codec and codec != "FLAC":
             properties = _stream_properties(data, start, end, codec)
-        elif not codec and data[start : min(end, start + _SYNC_REACH)].strip(b"\0"):
+        elif not codec and data[start : min(end, start + ID3_GAP_BYTES)].strip(b"\0"):
             raise ParseError("no audio frames follow the ID3 tag")
+    if Keyword("audio codec", "E-AC-3") in properties:
+        found[0] = Keyword("mimetype", "audio/eac3")
     add_missing(found, properties)
     return salvage.finish()
 

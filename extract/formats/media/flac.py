@@ -5,6 +5,7 @@ from __future__ import annotations
 from extract.formats.media.audio import Salvage, mutagen_parsing, open_section, stream_keywords
 from extract.formats.media.tags import picture_keywords
 from extract.formats.media.vorbis import flac_picture, read_comments
+from extract.limits_others import FLAC_BLOCKS
 from extract.model.errors import ParseError
 
 TYPE_CHECKING = False
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
 _STREAM_INFO, _COMMENTS, _PICTURE = 0, 4, 6
 _LAST_BLOCK = 0x80
 _STREAM_INFO_BYTES = 34
-# Real files have a handful. A run of zeros reads as empty blocks without end.
-_MOST_BLOCKS = 10_000
 
 
 def stream_info(block: bytes) -> Any:
@@ -39,7 +38,7 @@ def read_flac(data: Data, start: int, end: int, found: list[Keyword]) -> None:
     at = start + len(b"fLaC")
     salvage = Salvage(found)
     with salvage:
-        for _ in range(_MOST_BLOCKS):
+        for _ in range(FLAC_BLOCKS):
             if at + 4 > end:
                 raise ParseError("the file ends inside its FLAC metadata")
             kind = data[at] & ~_LAST_BLOCK

@@ -5,6 +5,8 @@ Their sync words are short and occur in any data, so only frames that follow eac
 
 from __future__ import annotations
 
+from extract.limits_others import TIMED_AUDIO_BYTES
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -51,7 +53,6 @@ _AC3_RATES = (48000, 44100, 32000)
 _HEADER_BYTES = 6
 _CONVINCING_RUN = 4
 _MOST_FALSE_SYNCS = 2000
-_COUNTED_BYTES = 8 << 20
 _PROBES = 128
 _PROBE_FRAMES = 24
 _LONGEST_FRAME = 8192
@@ -153,7 +154,7 @@ def is_constant(data: Data, start: int, end: int) -> bool:
 
 def measured_seconds(data: Data, start: int, end: int) -> float:
     """Time a stream that has no index: a short one by all its frames, a long one by samples."""
-    if end - start <= _COUNTED_BYTES:
+    if end - start <= TIMED_AUDIO_BYTES:
         at, seconds = start, 0.0
         for size, frame_seconds, _ in _run(data, start, end, end):
             at, seconds = at + size, seconds + frame_seconds

@@ -8,6 +8,7 @@ from extract import limits
 from extract.formats.media.audio import mutagen_parsing
 from extract.formats.media.fields import fixed_text
 from extract.formats.media.tags import named_tag, picture_keywords, tag_keywords
+from extract.limits_others import ID3_FRAMES_TIMES_BYTES
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 V1_BYTES = 128
 _HEADER_BYTES = 10
 _HAS_FOOTER = 0x10
-_MOST_COPIED_BYTES = 8 * limits.GB
 _TEXT_FRAMES = {
     "TIT2": "title",
     "TIT3": "subtitle",
@@ -110,11 +110,11 @@ def _has_too_many_frames(tag: bytes) -> bool:
     width, header_bytes = (3, 6) if tag[3] == 2 else (4, 10)
     at = _HEADER_BYTES
     copied = 0
-    while at < len(tag) and tag[at] and copied <= _MOST_COPIED_BYTES:
+    while at < len(tag) and tag[at] and copied <= ID3_FRAMES_TIMES_BYTES:
         size = tag[at + width : at + 2 * width]
         at += header_bytes + (_seven_bit_number(size) if tag[3] == 4 else int.from_bytes(size))
         copied += max(len(tag) - at, 0)
-    return copied > _MOST_COPIED_BYTES
+    return copied > ID3_FRAMES_TIMES_BYTES
 
 
 def _seven_bit_number(field: bytes) -> int:

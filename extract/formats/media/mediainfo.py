@@ -12,6 +12,7 @@ import sys
 
 from extract import limits
 from extract.formats.streams import passed
+from extract.limits_others import MATROSKA_SEARCH_BYTES
 from extract.model.errors import ParseError
 from extract.model.mapped import Data
 
@@ -38,8 +39,6 @@ _PROTOTYPES = {
 _FINISHED = 0x08
 _VALUE, _BY_NAME = 1, 0
 _PIECE_BYTES = 64 * limits.KB
-# This parser keeps several copies of whatever it cannot make sense of.
-_MATROSKA_BYTES = 16 * limits.MB
 # The boxes through which a QuickTime or MP4 file can name other files, which the library would
 # open: data references, reference movies, and a compressed header that could hold either.
 _REFERRING_BOXES = (b"dref", b"rmra", b"cmov")
@@ -103,7 +102,7 @@ class Analysis:
         library.MediaInfo_Open_Buffer_Init(handle, size, 0)
         at = 0
         # In a stream with no index the library would search to the end for what it lacks.
-        allowance = _MATROSKA_BYTES if self._parser == "Mk" else limits.BLOCK_BYTES
+        allowance = MATROSKA_SEARCH_BYTES if self._parser == "Mk" else limits.BLOCK_BYTES
         while 0 <= at < size and allowance > 0:
             piece = self._piece(at)
             if library.MediaInfo_Open_Buffer_Continue(handle, piece, len(piece)) & _FINISHED:

@@ -6,6 +6,7 @@ import struct
 
 from extract.formats.boxes import Box, find_box
 from extract.formats.media.mp4_tags import marked_string
+from extract.limits_others import CHAPTER_TITLE_BYTES, MP4_CHAPTERS
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
@@ -13,9 +14,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from extract.model.mapped import Data
-
-_MOST_CHAPTERS = 10_000
-_LONGEST_TITLE = 1024
 
 
 def chapter_keywords(
@@ -41,7 +39,7 @@ def chapter_keywords(
 
 
 def _title(data: Data, at: int) -> str:
-    size = min(int.from_bytes(data[at : at + 2]), _LONGEST_TITLE)
+    size = min(int.from_bytes(data[at : at + 2]), CHAPTER_TITLE_BYTES)
     return marked_string(data[at + 2 : at + 2 + size])[0]
 
 
@@ -49,7 +47,7 @@ def _rows(header: Data | bytes, box: Box | None, skip: int, layout: str) -> list
     if box is None:
         return []
     size = struct.calcsize(layout)
-    count = min(max(box.end - box.start - skip, 0) // size, _MOST_CHAPTERS)
+    count = min(max(box.end - box.start - skip, 0) // size, MP4_CHAPTERS)
     return list(
         struct.iter_unpack(layout, header[box.start + skip : box.start + skip + count * size])
     )
@@ -65,7 +63,7 @@ def _sample_offsets(header: Data | bytes, table: Box) -> Iterator[int]:
         return
     common_size, count = struct.unpack_from(">II", header, stsz.start + 4)
     sizes = (
-        [(common_size,)] * min(count, _MOST_CHAPTERS)
+        [(common_size,)] * min(count, MP4_CHAPTERS)
         if common_size
         else _rows(header, stsz, 12, ">I")
     )

@@ -93,6 +93,9 @@ FRONT_COVER = 3
 def named_tag(name: str, text: str) -> list[Keyword]:
     """Map a tag by its name. One that the vocabulary lacks is reported as `NAME=VALUE`."""
     plain = name.translate(_SEPARATORS).upper()
+    # Converting a phone's film carries its position over into whatever tags the new file has.
+    if "LOCATION" in plain and text.startswith(("+", "-")) and (place := position_keywords(text)):
+        return place
     if kind := _TYPE_BY_NAME.get(plain):
         return tag_keywords(kind, text)
     if plain.startswith(_MACHINE_NOTES) or plain in _BRAND_NOTES or not text.strip("\0 "):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from extract.limits_others import TRACKER_ROWS
 from extract.model.errors import ParseError
 
 TYPE_CHECKING = False
@@ -18,8 +19,6 @@ SPEED, TEMPO, TEMPO_SLIDE, JUMP, BREAK, LOOP, ROW_DELAY, TICK_DELAY = range(8)
 SKIP, END = 254, 255
 _TICK_SECONDS_AT_TEMPO_ONE = 2.5
 _SLOWEST_TEMPO, _FASTEST_TEMPO = 32, 255
-# Nested loops can play for years. This many rows last over eight hours at the usual speed.
-_MOST_ROWS = 250_000
 
 
 def protracker_effect(channel: int, command: int, parameter: int) -> Effect | None:
@@ -68,7 +67,7 @@ def playing_time(
     patterns: dict[int | None, Pattern] = {None: []}
     played = set()
     order = row = 0
-    for _ in range(_MOST_ROWS):
+    for _ in range(TRACKER_ROWS):
         if order >= len(orders):
             break
         number = orders[order]
@@ -90,7 +89,7 @@ def playing_time(
         if order != place[0]:
             player.loop_starts.clear()
     else:
-        raise ParseError(f"the song is longer than {_MOST_ROWS:,} rows, so it has no duration")
+        raise ParseError(f"the song is longer than {TRACKER_ROWS:,} rows, so it has no duration")
     return player.seconds or None
 
 

@@ -23,6 +23,7 @@ _NUMBERS = {
         "Rotation": "rotation",
     },
     AUDIO: {
+        "Channel(s)_Original": "channels",  # the stream's own, where its container disagrees
         "Channel(s)": "channels",
         "SamplingRate": "sample rate",
         "BitDepth": "audio depth",
@@ -79,8 +80,10 @@ def _stream_keywords(analysis: Analysis, kind: int, number: int) -> list[Keyword
         found.append(Keyword("video dimensions", dimensions(width, height)))
         if (standard := field("Standard")) in ("PAL", "NTSC", "SECAM"):
             found.append(Keyword("broadcast television system", standard))
+    numbers: dict[str, float | None] = {}
     for name, keyword_type in _NUMBERS[kind].items():
-        found.append(Keyword(keyword_type, analysis.number(kind, number, name)))
+        numbers[keyword_type] = numbers.get(keyword_type) or analysis.number(kind, number, name)
+    found += [Keyword(*fact) for fact in numbers.items()]
     found.append(Keyword(f"{stream} duration", _seconds(analysis, kind, number)))
     found.append(Keyword(f"{stream} language", field("Language")))
     if field("Encryption"):
