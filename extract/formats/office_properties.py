@@ -2,8 +2,42 @@
 
 from __future__ import annotations
 
+from extract.formats.strings import split_keywords
 from extract.model.keyword import Keyword
 
+# By their names in OOXML, and in the XML of Office 2003 and of its web pages.
+_TYPES = {
+    "title": "title",
+    "subject": "subject",
+    "creator": "author name",
+    "author": "author name",
+    "description": "description",
+    "lastmodifiedby": "last saved by",
+    "lastauthor": "last saved by",
+    "created": "creation date",
+    "modified": "modification date",
+    "lastsaved": "modification date",
+    "lastprinted": "last printed",
+    "category": "section",
+    "contentstatus": "content status",
+    "contenttype": "resource type",
+    "language": "language",
+    "identifier": "identifier",
+    "application": "created by software",
+    "appversion": "software version",
+    "company": "company",
+    "manager": "manager",
+    "template": "template",
+    "hyperlinkbase": "URL",
+    "pages": "page count",
+    "words": "word count",
+    "characters": "character count",
+    "lines": "line count",
+    "paragraphs": "paragraph count",
+    "slides": "slide count",
+    "presentationformat": "format",
+}
+_COUNTS_IF_ANY = {"notes": "note count", "hiddenslides": "hidden slide count"}
 # The bits of DocSecurity (ECMA-376 part 1, 22.2.2.7).
 _SECURITY = {
     1: "password protected",
@@ -21,3 +55,21 @@ def revision_keywords(revision: str) -> list[Keyword]:
     """Office counts saves in this field, but lets other programs put any text there."""
     cycles = revision if revision.strip().isdecimal() else None
     return [Keyword("revision number", revision), Keyword("editing cycles", cycles)]
+
+
+def named_property(name: str, value: str) -> list[Keyword]:
+    """Return what one of Office's XML properties says."""
+    name = name.lower()
+    if name in _TYPES:
+        return [Keyword(_TYPES[name], value)]
+    if name == "keywords":
+        return split_keywords(value)
+    if name == "revision":
+        return revision_keywords(value)
+    digits = value.strip()
+    number = int(digits) if digits.isdecimal() and len(digits) < 10 else 0
+    if name in _COUNTS_IF_ANY:
+        return [Keyword(_COUNTS_IF_ANY[name], number or None)]
+    if name == "totaltime":
+        return [Keyword("total editing time", number * 60 or None)]
+    return security_keywords(number) if name == "docsecurity" else []

@@ -13,6 +13,7 @@ APPLICATION_ID = int.from_bytes(b"xtrc")
 SIDE_FILES = ("", "-wal", "-shm", "-journal", "-lock")
 
 _SCHEMA = f"""
+PRAGMA page_size = 16384;
 BEGIN;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
@@ -48,6 +49,8 @@ CREATE VIRTUAL TABLE words USING fts5 (
     content = records, content_rowid = id, tokenize = 'porter unicode61 remove_diacritics 2'
 );
 INSERT INTO words (words, rank) VALUES ('hashsize', 16777216);
+INSERT INTO words (words, rank) VALUES ('automerge', 16);
+INSERT INTO words (words, rank) VALUES ('crisismerge', 32);
 COMMIT;
 """
 

@@ -92,5 +92,7 @@ def _tidy_paragraph(paragraph: str) -> str:
     text = str.__str__(paragraph).rstrip()
     if text.isprintable():
         return text
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").replace("\ufeff", "")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    for invisible in "\0\ufeff\xad":
+        text = text.replace(invisible, "")
     return whole_characters(text).strip("\n")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from extract.formats.office_properties import revision_keywords, security_keywords
+from extract.formats.office_properties import named_property
 from extract.formats.ooxml.package import SHEET, VISIO, XPS, targets, unescape
-from extract.formats.strings import custom_property, split_keywords
+from extract.formats.strings import custom_property
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
@@ -14,46 +14,13 @@ if TYPE_CHECKING:
     from extract.formats.ooxml.package import Package
     from extract.formats.xml import Node
 
-_CORE = {
-    "title": "title",
-    "subject": "subject",
-    "creator": "author name",
-    "description": "description",
-    "lastmodifiedby": "last saved by",
-    "created": "creation date",
-    "modified": "modification date",
-    "lastprinted": "last printed",
-    "version": "revision number",
-    "category": "section",
-    "contentstatus": "content status",
-    "contenttype": "resource type",
-    "language": "language",
-    "identifier": "identifier",
-}
-_APPLICATION = {
-    "Application": "created by software",
-    "AppVersion": "software version",
-    "Company": "company",
-    "Manager": "manager",
-    "Template": "template",
-    "HyperlinkBase": "URL",
-    "Pages": "page count",
-    "Words": "word count",
-    "Characters": "character count",
-    "Lines": "line count",
-    "Paragraphs": "paragraph count",
-    "Slides": "slide count",
-    "PresentationFormat": "format",
-}
-_COUNTS_IF_ANY = {"Notes": "note count", "HiddenSlides": "hidden slide count"}
-
 
 def property_readers(package: Package) -> list[Iterator[Keyword]]:
     """Return one reader for each source, so that damage to one part spares the others."""
     return [
-        _read(package, _core, "docProps/core.xml", "core-properties"),
+        _read(package, _standard, "docProps/core.xml", "core-properties"),
         _structure(package),
-        _read(package, _application, "docProps/app.xml", "extended-properties"),
+        _read(package, _standard, "docProps/app.xml", "extended-properties"),
         _read(package, _custom, "docProps/custom.xml", "custom-properties"),
         _thumbnail(package),
     ]
@@ -71,28 +38,12 @@ def _read(
             return
 
 
-def _core(node: Node) -> Iterator[Keyword]:
-    name = node.name.lower()
-    if name == "keywords":
-        for listing in (node, *node.children):
-            yield from split_keywords(unescape(listing.text))
-    elif name == "revision":
-        yield from revision_keywords(unescape(node.text))
-    elif name in _CORE:
-        yield Keyword(_CORE[name], unescape(node.text))
-
-
-def _application(node: Node) -> Iterator[Keyword]:
-    digits = node.text.strip()
-    number = int(digits) if digits.isdecimal() and len(digits) < 10 else 0
-    if node.name in _APPLICATION:
-        yield Keyword(_APPLICATION[node.name], unescape(node.text))
-    elif node.name in _COUNTS_IF_ANY:
-        yield Keyword(_COUNTS_IF_ANY[node.name], number or None)
-    elif node.name == "TotalTime":
-        yield Keyword("total editing time", number * 60 or None)
-    elif node.name == "DocSecurity":
-        yield from security_keywords(number)
+def _standard(node: Node) -> Iterator[Keyword]:
+    if node.name == "version":  # the document's own, whereas Office 2003 means the program's
+        yield Keyword("revision number", unescape(node.text))
+    # Keywords may be given once for each language, in elements of their own.
+    for holder in (node, *node.children) if node.name == "keywords" else (node,):
+        yield from named_property(node.name, unescape(holder.text))
 
 
 def _custom(node: Node) -> Iterator[Keyword]:

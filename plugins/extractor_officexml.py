@@ -1,0 +1,85 @@
+"""Office documents saved as one XML file: Word 2003 XML, XML Spreadsheet 2003 and flat OPC."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from extract import Data, Keyword, ParseError, mimetype_of
+from extract.formats.damage import parsing
+from extract.formats.markup.root import root_of
+from extract.formats.office_properties import named_property
+from extract.formats.streams import windows
+from extract.formats.strings import custom_property
+from extract.formats.xml import LOCAL, descendants, stream_elements
+
+CLAIMS = {
+    "version": 1,
+    "markers": [b"<w:worddocument", b"<workbook", b":workbook", b"<pkg:package"],
+}
+# Each root element, with the namespace that it must declare.
+_KINDS = {
+    b"worddocument": (b"office/word/2003/wordml", "application/vnd.ms-wordml"),
+    b"workbook": (b"schemas-microsoft-com:office:spreadsheet", "application/vnd.ms-spreadsheetml"),
+    b"package": (b"office/2006/xmlpackage", "application/vnd.ms-word2006ml"),
+}
+_CONTAINERS = frozenset(
+    {"body", "sect", "sub-section", "Worksheet", "Table", "part", "xmlData", "document"}
+)
+_PROPERTY_HOLDERS = ("DocumentProperties", "coreProperties", "Properties")
+_SPACES = {"tab": "\t", "br": "\n"}
+
+
+def _mimetype(data: Data) -> str | None:
+    root = root_of(data)
+    namespace, mimetype = _KINDS.get(root.local_name, (b"", None))
+    return mimetype if namespace in root.attributes else None
+
+
+def _elements(data: Data) -> Iterator[tuple[str, Element]]:
+    for element in stream_elements(windows(data), "the document", _CONTAINERS):
+        yield LOCAL[element.tag], element
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if mimetype_of(prev) or not (mimetype := _mimetype(data)):
+        return prev
+    found = [Keyword("mimetype", mimetype)]
+    # The 2003 formats have their properties first; a flat package may have them anywhere.
+    ends = () if root_of(data).local_name == b"package" else ("body", "Worksheet")
+    with parsing("the document", found):
+        for name, element in _elements(data):
+            if name in ends:
+                break
+            if name in _PROPERTY_HOLDERS:
+                for field in element:
+                    found += named_property(LOCAL[field.tag], field.text or "")
+            elif name == "CustomDocumentProperties":
+                found += [custom_property(LOCAL[field.tag], field.text) for field in element]
+    return prev + found
+
+
+def _words(paragraph: Element) -> Iterator[str]:
+    """Yield the text of the runs. Deleted text and field codes are in elements of other names."""
+    for run in descendants(paragraph, "r"):
+        for piece in run:
+            name = LOCAL[piece.tag]
+            yield (piece.text or "") if name == "t" else _SPACES.get(name, "")
+
+
+def text(filename: str, data: Data) -> Iterator[str]:
+    root = None
+    for name, element in _elements(data):
+        root = root or name
+        if name == "Row":
+            cells = (value for cell in element for value in cell if LOCAL[value.tag] == "Data")
+            yield "\t".join("".join(value.itertext()) for value in cells)
+        elif name != root and name not in _CONTAINERS:
+            paragraphs = descendants(element, "p")
+            # A footnote or a text box is part of the paragraph that holds it.
+            inner = {
+                each for outer in paragraphs for child in outer for each in descendants(child, "p")
+            }
+            yield from ("".join(_words(each)) for each in paragraphs if each not in inner)
+
+
+def hidden(filename: str, data: Data) -> Iterator[Keyword]:
+    raise ParseError("comments and tracked changes are not read in this format; save it as OOXML")
