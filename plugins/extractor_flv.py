@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import struct
 
-from extract import Data, Keyword, limits
+from extract import Data, Keyword
 from extract.formats.damage import parsing
 from extract.formats.media.audio import Salvage
-from extract.formats.media.tags import named_tag
+from extract.formats.media.tags import add_missing, named_tag
 from extract.formats.media.video import required_streams
 from extract.formats.strings import decode_undeclared, dimensions
 from extract.formats.timestamps import unix_date
@@ -15,6 +15,11 @@ from extract.formats.timestamps import unix_date
 CLAIMS = {"version": 1, "signatures": [(0, b"FLV\x01")], "aliases": ["gstreamer"]}
 
 _METADATA_NAME = b"\x02\x00\x0aonMetaData"
+_RATES = {"videodatarate": ("video bitrate", 1000), "audiodatarate": ("audio bitrate", 1000)}
+_RATES |= {"framerate": ("frame rate", 1)}
+_TAG_TYPE, _SCRIPT = 0x1F, 18
+_LEADING_TAGS = 128
+_SIZE_BYTES = 4
 _TAG_HEADER_BYTES = 11
 _SETUP_TAGS = 5
 _JOINED_LATE_MILLISECONDS = 1000
@@ -31,41 +36,56 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     found = [Keyword("mimetype", "video/x-flv")]
     salvage = Salvage(found)
     notes: dict[str, str | float | None] = {}
-    start = data.find(_METADATA_NAME, 0, 4 * limits.KB)
-    if start >= 0:
-        size = int.from_bytes(data[max(start - 10, 0) : max(start - 7, 0)])
-        with salvage, parsing("the metadata"):
-            _read_value(data[start + len(_METADATA_NAME) : start + size], 0, notes)
+    tags = _leading_tags(data)
+    scripts = [at for at in tags if data[at] & _TAG_TYPE == _SCRIPT]
+    for at in scripts:
+        script = data[at + _TAG_HEADER_BYTES : _tag_end(data, at)]
+        if not notes and script.startswith(_METADATA_NAME):
+            with salvage, parsing("the metadata"):
+                _read_value(script, len(_METADATA_NAME), notes)
     for name, value in notes.items():
         if name in _TYPES:
             found.append(Keyword(_TYPES[name], value or None))
         elif isinstance(value, str):
             found += [keyword for keyword in named_tag(name, value) if keyword.type != "unknown"]
     with salvage:
-        required_streams(data, "Flv", found)
+        # MediaInfo trusts the length of an array in a script, and spends minutes on a wrong one.
+        required_streams(data, "Flv", found, scripts)
+    stated = [
+        Keyword(kind, value * unit)
+        for name, (kind, unit) in _RATES.items()
+        if isinstance(value := notes.get(name), float) and value > 0
+    ]
+    add_missing(found, stated)
     width, height = (_side(notes.get(name)) for name in ("width", "height"))
     found.append(Keyword("video dimensions", dimensions(width, height)))
-    found.append(Keyword("duration", _last_time(data)))
+    found.append(Keyword("duration", _last_time(data, tags)))
     return prev + salvage.finish()
 
 
-def _last_time(data: Data) -> float | None:
+def _leading_tags(data: Data) -> list[int]:
+    tags: list[int] = []
+    at = int.from_bytes(data[5:9]) + _SIZE_BYTES
+    while at + _TAG_HEADER_BYTES <= len(data) and len(tags) < _LEADING_TAGS:
+        tags.append(at)
+        at = _tag_end(data, at) + _SIZE_BYTES
+    return tags
+
+
+def _tag_end(data: Data, at: int) -> int:
+    return at + _TAG_HEADER_BYTES + int.from_bytes(data[at + 1 : at + 4])
+
+
+def _last_time(data: Data, tags: list[int]) -> float | None:
     """A recorded stream states no length, but its last tag has a time, and its size after it."""
-    size = int.from_bytes(data[-4:])
-    at = len(data) - 4 - size
-    if at <= 0 or int.from_bytes(data[at + 1 : at + 4]) + _TAG_HEADER_BYTES != size:
+    end = len(data) - _SIZE_BYTES
+    last = end - int.from_bytes(data[end:])
+    if last <= 0 or _tag_end(data, last) != end:
         return None
-    return max(_tag_time(data, at) - _first_time(data), 0) / 1000 or None
-
-
-def _first_time(data: Data) -> int:
-    """The clock of a broadcast does not start at zero, though the tags that set it up do."""
-    at = int.from_bytes(data[5:9]) + 4
-    for _ in range(_SETUP_TAGS):
-        if (time := _tag_time(data, at)) > _JOINED_LATE_MILLISECONDS:
-            return time
-        at += _TAG_HEADER_BYTES + int.from_bytes(data[at + 1 : at + 4]) + 4
-    return 0
+    # The clock of a broadcast does not start at zero, though the tags that set it up do.
+    times = (_tag_time(data, at) for at in tags[:_SETUP_TAGS])
+    first = next((time for time in times if time > _JOINED_LATE_MILLISECONDS), 0)
+    return max(_tag_time(data, last) - first, 0) / 1000 or None
 
 
 def _tag_time(data: Data, at: int) -> int:

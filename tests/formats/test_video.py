@@ -175,3 +175,19 @@ def test_a_recorded_flash_stream_is_timed_by_its_tags(origin, monkeypatch):
 def test_mono_aac_in_flash_video_whose_tags_always_say_stereo():
     tags = video.flv_tag(8, 0, b"\xaf\0\x12\x08") + video.flv_tag(8, 0, b"\xaf\1\1\x18\x20\7") * 4
     assert facts(b"FLV\1\4\0\0\0\x09\0\0\0\0" + tags)["channels"] == [1]
+
+
+@pytest.mark.parametrize(("name", "errors"), [(b"onMetaData", [True]), (b"onCuePoint", [])])
+def test_an_array_with_a_wrong_length_costs_only_its_own_tag(name, errors):
+    script = video.flv_tag(18, 0, b"\2\0\x0a" + name + b"\x0a\xff\xff\xff\xff\5")
+    sound = video.flv()
+    (record,) = read(sound[:13] + script + sound[13:])
+    assert ["the metadata" in str(error) for error in record.errors] == errors
+    assert (record.values("title"), record.values("sample rate")) == (["Étude"], [48000])
+
+
+def test_an_asf_header_inside_the_header_is_damage():
+    sound = video.asf(False)
+    (record,) = read(sound[:30] + sound[:16] + sound[46:])
+    assert record.mimetype == "audio/x-ms-wma"
+    assert "the ASF header is damaged" in str(record.errors[0])

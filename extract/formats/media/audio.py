@@ -45,7 +45,8 @@ def mutagen_parsing(what: str) -> parsing:
     """Guard a call into mutagen, whose parsers let some built-in errors through on bad input."""
     from mutagen import MutagenError
 
-    return parsing(what, (), MutagenError, ArithmeticError, KeyError, AssertionError)
+    careless = (ArithmeticError, KeyError, AssertionError, NotImplementedError)
+    return parsing(what, (), MutagenError, *careless)
 
 
 def mutagen_class(module: str, name: str) -> Any:

@@ -16,6 +16,10 @@ from extract.limits_others import MATROSKA_SEARCH_BYTES
 from extract.model.errors import ParseError
 from extract.model.mapped import Data
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 GENERAL, VIDEO, AUDIO, TEXT = range(4)
 _FILE_NAMES = {"win32": "MediaInfo.dll", "darwin": "libmediainfo.0.dylib"}
 _HANDLE, _SIZE, _OFFSET, _STRING = (
@@ -67,13 +71,15 @@ class Analysis:
     """One file as read by one of the library's parsers, such as "Mk". Use it in a `with`.
 
     The library is given bytes and never a name, and no parser for playlists can be reached.
+    At each `blanked` offset it sees a type byte that it does not know, and skips that part.
     """
 
-    def __init__(self, data: Data | bytes, parser: str) -> None:
+    def __init__(self, data: Data | bytes, parser: str, blanked: Sequence[int] = ()) -> None:
         self._library = _library()
         self._handle = self._library.MediaInfo_New()
         self._data = data
         self._parser = parser
+        self._blanked = blanked
 
     def __enter__(self) -> Analysis:
         self._library.MediaInfo_Option(self._handle, "File_ForceParser", self._parser)
@@ -126,4 +132,8 @@ class Analysis:
         if self._parser == "Mpeg4":
             for name in _REFERRING_BOXES:
                 piece = piece.replace(name, b"free")
-        return piece[margin : margin + _PIECE_BYTES]
+        piece = piece[margin : margin + _PIECE_BYTES]
+        for offset in self._blanked:
+            if at <= offset < at + len(piece):
+                piece = piece[: offset - at] + b"\1" + piece[offset - at + 1 :]
+        return piece

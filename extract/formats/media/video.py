@@ -9,6 +9,8 @@ from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from extract.model.mapped import Data
 
 _NUMBERS = {
@@ -37,13 +39,15 @@ _STREAM_NAMES = {VIDEO: "video", AUDIO: "audio", TEXT: "subtitle"}
 _MPEG_LAYERS = {"Layer 1": "MP1", "Layer 2": "MP2", "Layer 3": "MP3"}
 
 
-def container_keywords(data: Data | bytes, parser: str) -> list[Keyword]:
+def container_keywords(
+    data: Data | bytes, parser: str, blanked: Sequence[int] = ()
+) -> list[Keyword]:
     """Describe the streams, with the MediaInfo parser of this name.
 
     Tags are left to each format's own reader: the library decodes old ones by the process's
     locale, and joins the values of a tag into one string.
     """
-    with Analysis(data, parser) as analysis:
+    with Analysis(data, parser, blanked) as analysis:
         found = [
             Keyword("duration", _seconds(analysis, GENERAL, 0)),
             Keyword("container format", analysis.text(GENERAL, 0, "Format")),
@@ -91,9 +95,11 @@ def _stream_keywords(analysis: Analysis, kind: int, number: int) -> list[Keyword
     return found
 
 
-def required_streams(data: Data, parser: str, found: list[Keyword]) -> list[Keyword]:
+def required_streams(
+    data: Data, parser: str, found: list[Keyword], blanked: Sequence[int] = ()
+) -> list[Keyword]:
     """Return `found` and the streams, in a format where a file without any is damaged."""
-    found += container_keywords(data, parser)
+    found += container_keywords(data, parser, blanked)
     if not any(keyword.type.endswith(" codec") for keyword in found):
         raise ParseError("no audio or video stream can be read", found)
     return found
