@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import struct
+
 from extract import Data, Keyword, ParseError, limits
+from extract.formats.damage import parsing
 from extract.formats.media.audio import Salvage, mutagen_parsing, open_section, stream_keywords
 from extract.formats.media.tags import named_tag, picture_keywords, tag_keywords
 from extract.formats.timestamps import unix_date
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
 CLAIMS = {
@@ -23,6 +27,8 @@ _STREAM_PROPERTIES = bytes.fromhex("9107dcb7b7a9cf118ee600c00c205365")
 _VIDEO_MEDIA = bytes.fromhex("c0ef19bc4d5bcf11a8fd00805f5c442b")
 _AUDIO_MEDIA = bytes.fromhex("409e69f84d5bcf11a8fd00805f5c442b")
 _CONTENT_ENCRYPTION = bytes.fromhex("fbb3112223bdd211b4b700a0c955fc6e")
+_MARKERS = bytes.fromhex("01cd87f451a9cf118ee600c00c205365")
+_CODEC_LIST = bytes.fromhex("4052d1861d31d011a3a400a0c90348f6")
 _UNIX_TIME_OF_1601 = -11_644_473_600
 # What the encoder notes for the decoder and the media library.
 _BOOKKEEPING: tuple[str, ...]
@@ -48,6 +54,9 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         found.append(Keyword("creation date", unix_date(ticks // 10**7 + _UNIX_TIME_OF_1601)))
     if _CONTENT_ENCRYPTION in header:
         found.append(Keyword("encrypted", True))
+    if (at := header.find(_MARKERS)) >= 0:
+        with salvage, parsing("the list of markers"):
+            found.extend(_marker_names(header, at))
     # mutagen takes whatever stream comes last for the audio.
     if info and is_audio and header.count(_STREAM_PROPERTIES) == 1:
         at = header.find(_STREAM_PROPERTIES) + 92
@@ -58,9 +67,22 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     else:
         from extract.formats.media.video import required_streams
 
+        # MediaInfo trusts the 32-bit counts of these lists, and spends minutes on a wrong one.
+        lists = [at for guid in (_MARKERS, _CODEC_LIST) if (at := header.find(guid)) >= 0]
         with salvage:
-            required_streams(data, "Wm", found)
+            required_streams(data, "Wm", found, [at + 1 for at in lists])
     return prev + salvage.finish()
+
+
+def _marker_names(header: bytes, start: int) -> Iterator[Keyword]:
+    """Section 3.7. Players show markers as chapters."""
+    markers = header[start : start + int.from_bytes(header[start + 16 : start + 24], "little")]
+    count, name_bytes = struct.unpack_from("<40xI2xH", markers)
+    at = 48 + name_bytes
+    for _ in range(count):
+        (characters,) = struct.unpack_from("<26xI", markers, at)
+        name_at, at = at + 30, at + 30 + 2 * characters
+        yield Keyword("chapter name", markers[name_at:at].decode("utf-16-le", "replace"))
 
 
 def _read_tags(data: Data, found: list[Keyword]) -> Any:

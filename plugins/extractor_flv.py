@@ -15,8 +15,7 @@ from extract.formats.timestamps import unix_date
 CLAIMS = {"version": 1, "signatures": [(0, b"FLV\x01")], "aliases": ["gstreamer"]}
 
 _METADATA_NAME = b"\x02\x00\x0aonMetaData"
-_RATES = {"videodatarate": ("video bitrate", 1000), "audiodatarate": ("audio bitrate", 1000)}
-_RATES |= {"framerate": ("frame rate", 1)}
+_BITRATES = {"videodatarate": "video bitrate", "audiodatarate": "audio bitrate"}
 _TAG_TYPE, _SCRIPT = 0x1F, 18
 _LEADING_TAGS = 128
 _SIZE_BYTES = 4
@@ -48,19 +47,20 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
             found.append(Keyword(_TYPES[name], value or None))
         elif isinstance(value, str):
             found += [keyword for keyword in named_tag(name, value) if keyword.type != "unknown"]
+    found.append(_stated(notes, "framerate", "frame rate"))
     with salvage:
         # MediaInfo trusts the length of an array in a script, and spends minutes on a wrong one.
         required_streams(data, "Flv", found, scripts)
-    stated = [
-        Keyword(kind, value * unit)
-        for name, (kind, unit) in _RATES.items()
-        if isinstance(value := notes.get(name), float) and value > 0
-    ]
-    add_missing(found, stated)
+    add_missing(found, [_stated(notes, name, kind, 1000) for name, kind in _BITRATES.items()])
     width, height = (_side(notes.get(name)) for name in ("width", "height"))
     found.append(Keyword("video dimensions", dimensions(width, height)))
     found.append(Keyword("duration", _last_time(data, tags)))
     return prev + salvage.finish()
+
+
+def _stated(notes: dict[str, str | float | None], name: str, kind: str, unit: int = 1) -> Keyword:
+    value = notes.get(name)
+    return Keyword(kind, value * unit if isinstance(value, float) and value > 0 else None)
 
 
 def _leading_tags(data: Data) -> list[int]:

@@ -191,3 +191,10 @@ def test_an_asf_header_inside_the_header_is_damage():
     (record,) = read(sound[:30] + sound[:16] + sound[46:])
     assert record.mimetype == "audio/x-ms-wma"
     assert "the ASF header is damaged" in str(record.errors[0])
+
+
+@pytest.mark.parametrize(("count", "errors"), [(1, 0), (0xFFFFFFFF, 1)])
+def test_asf_markers_are_chapters_whatever_their_count_claims(count, errors):
+    (record,) = read(video.asf(True, count))
+    assert (record.values("chapter name"), len(record.errors)) == (["Opening"], errors)
+    assert record.values("video dimensions") == ["64x48"]

@@ -149,7 +149,7 @@ def flv():
     return b"FLV\1\4\0\0\0\x09\0\0\0\0" + script + sound
 
 
-def asf(is_video):
+def asf(is_video, marker_count=1):
     def part(guid, content):
         return uuid.UUID(guid).bytes_le + struct.pack("<Q", len(content) + 24) + content
 
@@ -173,7 +173,9 @@ def asf(is_video):
     parts = part("8CABDCA1-A947-11CF-8EE4-00C00C205365", times)
     parts += part("B7DC0791-A9B7-11CF-8EE6-00C00C205365", stream)
     parts += part("D2D0A440-E307-11D2-97F0-00A0C95EA850", tags)
-    return part("75B22630-668E-11CF-A6D9-00AA0062CE6C", b"\3\0\0\0\1\2" + parts)
+    markers = struct.pack("<16xI4x26xI", marker_count, 8) + wide("Opening")
+    parts += part("F487CD01-A951-11CF-8EE6-00C00C205365", markers)
+    return part("75B22630-668E-11CF-A6D9-00AA0062CE6C", b"\4\0\0\0\1\2" + parts)
 
 
 def real_audio():

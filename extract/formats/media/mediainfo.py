@@ -71,7 +71,7 @@ class Analysis:
     """One file as read by one of the library's parsers, such as "Mk". Use it in a `with`.
 
     The library is given bytes and never a name, and no parser for playlists can be reached.
-    At each `blanked` offset it sees a type byte that it does not know, and skips that part.
+    A `blanked` byte is changed, so that it does not know the type of that part and skips it.
     """
 
     def __init__(self, data: Data | bytes, parser: str, blanked: Sequence[int] = ()) -> None:
