@@ -29,6 +29,7 @@ _AUDIO_MEDIA = bytes.fromhex("409e69f84d5bcf11a8fd00805f5c442b")
 _CONTENT_ENCRYPTION = bytes.fromhex("fbb3112223bdd211b4b700a0c955fc6e")
 _MARKERS = bytes.fromhex("01cd87f451a9cf118ee600c00c205365")
 _CODEC_LIST = bytes.fromhex("4052d1861d31d011a3a400a0c90348f6")
+_MOST_REPEATS = 64
 _UNIX_TIME_OF_1601 = -11_644_473_600
 # What the encoder notes for the decoder and the media library.
 _BOOKKEEPING: tuple[str, ...]
@@ -68,10 +69,19 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         from extract.formats.media.video import required_streams
 
         # MediaInfo trusts the 32-bit counts of these lists, and spends minutes on a wrong one.
-        lists = [at for guid in (_MARKERS, _CODEC_LIST) if (at := header.find(guid)) >= 0]
+        lists = [at for guid in (_MARKERS, _CODEC_LIST) for at in _places(data, guid, len(header))]
         with salvage:
             required_streams(data, "Wm", found, [at + 1 for at in lists])
     return prev + salvage.finish()
+
+
+def _places(data: Data, guid: bytes, header_size: int) -> Iterator[int]:
+    """A header's own size may be wrong, so the search goes some way past it."""
+    at = -1
+    for _ in range(_MOST_REPEATS):
+        if (at := data.find(guid, at + 1, header_size + 64 * limits.KB)) < 0:
+            return
+        yield at
 
 
 def _marker_names(header: bytes, start: int) -> Iterator[Keyword]:

@@ -111,9 +111,7 @@ def _read_movie(data: Data, top: dict[bytes, Box], found: list[Keyword], salvage
     is_plain_audio = handlers == [b"soun"] and header is data and not is_fragmented
     streams = _audio_stream(data, moov) if is_plain_audio else []
     if tracks and not streams:
-        from extract.formats.media.video import container_keywords
-
-        streams = container_keywords(header, "Mpeg4")
+        streams = _other_streams(header, tracks, salvage)
     if b"soun" in handlers and not any(k.type == "channels" and k.value for k in streams):
         streams.append(_stated_channels(header, tracks[handlers.index(b"soun")]))
     codecs = {k.value for k in streams if k.type in ("audio codec", "video codec")}
@@ -127,6 +125,21 @@ def _read_movie(data: Data, top: dict[bytes, Box], found: list[Keyword], salvage
         add_xmp(data, xmp.start + (len(XMP_BOX_ID) if xmp.kind == b"uuid" else 0), xmp.end, found)
     if moov.cut_short:
         raise ParseError("the file ends inside its movie header")
+
+
+def _other_streams(header: Data | bytes, tracks: list[Box], salvage: Salvage) -> list[Keyword]:
+    from extract.formats.media.mp4_tables import overstated_tables
+    from extract.formats.media.video import container_keywords
+
+    # MediaInfo trusts the count of a table, and spends minutes on a wrong one.
+    damaged: list[Box] = []
+    for track in tracks:
+        with salvage:
+            damaged.extend(overstated_tables(header, track))
+    with salvage:
+        if damaged:
+            raise ParseError("a table of samples has fewer rows than it claims")
+    return container_keywords(header, "Mpeg4", [table.start - 4 for table in damaged])
 
 
 def _movie_header(data: Data, moov: Box) -> tuple[Data | bytes, Box]:

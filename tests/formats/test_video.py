@@ -198,3 +198,18 @@ def test_asf_markers_are_chapters_whatever_their_count_claims(count, errors):
     (record,) = read(video.asf(True, count))
     assert (record.values("chapter name"), len(record.errors)) == (["Opening"], errors)
     assert record.values("video dimensions") == ["64x48"]
+
+
+@pytest.mark.parametrize("table", [b"stts", b"stsc", b"stco"])
+def test_a_table_of_samples_with_a_wrong_count(table):
+    sound = movie(video_track())
+    at = sound.index(table) + 8
+    (record,) = read(sound[:at] + b"\x7f\xff\xff\xff" + sound[at + 4 :])
+    assert "fewer rows than it claims" in str(record.errors[0])
+    assert (record.values("duration"), record.values("video dimensions")) == ([2], ["64x48"])
+
+
+def test_asf_markers_with_a_wrong_count_past_the_stated_end_of_the_header():
+    sound = video.asf(True, 0xFFFFFFFF)
+    (record,) = read(sound[:16] + struct.pack("<Q", len(sound) - 94) + sound[24:])
+    assert record.values("video dimensions") == ["64x48"]
