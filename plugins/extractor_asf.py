@@ -76,10 +76,10 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
 
 
 def _places(data: Data, guid: bytes, header_size: int) -> Iterator[int]:
-    """A header's own size may be wrong, so the search goes some way past it."""
+    """MediaInfo goes by half of a GUID, and past the header's own size, which may be wrong."""
     at = -1
     for _ in range(_MOST_REPEATS):
-        if (at := data.find(guid, at + 1, header_size + 64 * limits.KB)) < 0:
+        if (at := data.find(guid[:8], at + 1, header_size + 64 * limits.KB)) < 0:
             return
         yield at
 

@@ -213,3 +213,9 @@ def test_asf_markers_with_a_wrong_count_past_the_stated_end_of_the_header():
     sound = video.asf(True, 0xFFFFFFFF)
     (record,) = read(sound[:16] + struct.pack("<Q", len(sound) - 94) + sound[24:])
     assert record.values("video dimensions") == ["64x48"]
+
+
+def test_asf_markers_with_a_wrong_count_and_half_of_their_guid():
+    sound = video.asf(True, 0xFFFFFFFF)
+    (record,) = read(sound[:-86] + bytes(8) + sound[-78:])
+    assert (record.values("video dimensions"), record.values("chapter name")) == (["64x48"], [])
