@@ -4,12 +4,16 @@ KB = 1 << 10
 MB = 1 << 20
 GB = 1 << 30
 
+# --- Workers
+
 # Seconds that one plugin may spend on one file without progress (--timeout).
 TIMEOUT_SECONDS = 30
 # Memory of one worker process. A plugin that needs more fails on that file.
 WORKER_BYTES = 4 * GB
 # Crashes and time-outs in one file, children included, before the file is given up.
 WORKER_DEATHS = 20
+
+# --- Any file
 
 # Keywords in one record.
 KEYWORDS = 1_000_000
@@ -19,11 +23,14 @@ VALUE_CHARACTERS = 100_000
 BLOCK_BYTES = 64 * MB
 # Levels of nesting in a format's own structure: boxes, groups, directories, MIME parts.
 NESTING = 100
-# Content of a gzip, bzip2 or xz file that is unpacked to describe it. A tar is listed whole.
+# Content of a compressed file that is read for keywords; past it, a `warning` keyword says so.
+# A tar is listed whole, and text, children and leaks use the whole content.
 UNWRAPPED_BYTES = 16 * MB
 
 # Characters of body text or -B sentences held for one record (--json, filters, the index).
 COLLECTED_CHARACTERS = 256 * MB
+
+# --- Children
 
 # Levels of files inside files.
 CHILD_DEPTH = 16
@@ -36,12 +43,26 @@ UNPACKED_BYTES = 1 * GB
 # Past that, the children may together be this many times the size of the file.
 UNPACKED_RATIO = 200
 
+# --- Previews
+
 # Pixels of a picture that is decoded for a thumbnail or a preview.
 DECODED_PIXELS = 250_000_000
-# Characters of body text shown in a preview.
+# Characters of body text that a preview shows. It says if there is more.
 PREVIEW_CHARACTERS = 200_000
 # Size of all parts of one file's preview.
 PREVIEW_BYTES = 64 * MB
+# Pages of a PDF that a preview shows. It says how many more there are.
+PREVIEW_PAGES = 20
+# Sheets of a workbook that a preview shows. It says if there are more.
+PREVIEW_SHEETS = 20
+# Rows of a sheet that a preview shows. It says if there are more.
+PREVIEW_ROWS = 200
+# Columns of a sheet that a preview shows. It says if there are more.
+PREVIEW_COLUMNS = 40
+# Characters of a cell that a preview shows. A longer cell ends in an ellipsis.
+PREVIEW_CELL_CHARACTERS = 300
+
+# --- Sites and clusters
 
 # Links followed from the URL that was given, one after another (--depth).
 WEB_DEPTH = 20
@@ -60,6 +81,108 @@ WEB_REDIRECTS = 10
 SCHEDULER_SECONDS = 3
 # Results that one cluster task returns. A file with more is read on the local machine.
 CLUSTER_RESULT_BYTES = 64 * MB
+
+# --- Documents
+
+# Stray bytes before a PDF's header. With more, the file is not taken for a PDF.
+PDF_JUNK_BYTES = 4 * KB
+# One attachment or other stream of a PDF, packed or unpacked. A larger one is an error.
+PDF_STREAM_BYTES = 512 * MB
+# Bookmarks of a PDF that mark headings as hot text. Later headings are told by their size alone.
+PDF_BOOKMARKS = 10_000
+# Earlier revisions of a PDF whose properties --leaks shows. Later ones are only counted.
+PDF_REVISIONS = 100
+# Start of a PostScript file that is searched for XMP and pdfmarks. Later ones are not reported.
+POSTSCRIPT_SETUP_BYTES = 2 * MB
+# Start of a DVI file that is searched for the title and author. Later ones are not reported.
+DVI_SPECIALS_BYTES = 256 * KB
+# One pdfmark in a PostScript or DVI file. Entries before its last so many bytes are not reported.
+PDFMARK_BYTES = 16 * KB
+# One picture or object in an RTF document. A larger one is an error.
+RTF_EMBEDDED_BYTES = 512 * MB
+# Markup of one property, comment or field code in an RTF document. The rest is cut.
+RTF_VALUE_BYTES = 1 * MB
+# One stream of an object that is embedded in an OLE2 document. A larger one is an error.
+OLE_OBJECT_STREAM_BYTES = 2 * GB
+# A workbook that is protected with Excel's own password. A larger one is reported as encrypted.
+PROTECTED_WORKBOOK_BYTES = 256 * MB
+# Hash rounds of such a workbook (Office uses 100,000). With more, it is reported as encrypted.
+PASSWORD_HASH_ROUNDS = 1_000_000
+# Empty cells in a row between two filled ones. A longer run is printed as this many.
+EMPTY_CELLS = 64
+# Cells that --leaks quotes from a hidden sheet, or its hidden rows or columns. Then an ellipsis.
+QUOTED_CELLS = 100
+# Copies of a row or cell that an OpenDocument file marks as repeated. Further ones are left out.
+ODF_REPEATS = 1000
+# Text that such copies add to one file. Past that, each repeated row or cell is given once.
+ODF_REPEATED_CHARACTERS = 16 * MB
+# Spaces in a row in an OpenDocument file. A longer run is printed as this many.
+ODF_SPACES = 100
+
+# Markers before a JPEG picture's pixels. A file with more is reported as damaged.
+JPEG_MARKERS = 500_000
+# Tags in one TIFF or Exif directory. Later ones are skipped.
+TIFF_TAGS = 4096
+# Pictures appended to a JPEG photo whose Exif data --leaks reads. With more, it says so.
+APPENDED_PICTURES = 256
+# Longer side of a thumbnail, in pixels. A larger `size` is refused.
+THUMBNAIL_SIDE = 4096
+
+# Characters in the path of a folder on a disc image. A longer one is reported as damage.
+DISC_PATH_CHARACTERS = 4 * KB
+# Name of a member of an ar archive. A longer one is cut.
+AR_NAME_BYTES = 4 * KB
+# Header of a gzip file. A name or a comment that ends past it is not shown.
+GZIP_HEADER_BYTES = 256 * KB
+# Fonts in one collection. A collection with more is refused.
+COLLECTION_FONTS = 1000
+# One table of notes, comments or needed libraries in an ELF file. The rest is skipped.
+ELF_TABLE_BYTES = 1 * MB
+# One name or search path in an ELF file. A longer one is reported as damage.
+ELF_STRING_BYTES = 32 * KB
+
+# Comments and declarations before the first element of markup. With more, it is read as text.
+PROLOG_BYTES = 64 * KB
+# Head of a web page. Properties that come after this many bytes are not shown.
+HTML_HEAD_BYTES = 16 * MB
+# Start of an SVG drawing that is searched for its properties. A larger one is previewed as text.
+SVG_BYTES = 4 * MB
+# Start of a manual page in which its title line is looked for. Without one, it is read as text.
+MANUAL_HEAD_BYTES = 32 * KB
+# Characters in a string or a name that a manual page defines. A longer one is cut.
+MANUAL_STRING_CHARACTERS = 200
+# Size of a text file whose lines, words and characters are counted. A larger one has no counts.
+COUNTED_TEXT_BYTES = 1 * MB
+
+# Header of a mail message or of one of its parts. A message with a longer one is refused.
+MAIL_HEADER_BYTES = 1 * MB
+# One Content- field of a mail header, with its file name. A longer one is cut.
+MAIL_CONTENT_FIELD_BYTES = 4 * KB
+# Parts side by side in a mail message. A message with more is refused.
+MAIL_PARTS = 10_000
+
+# ID3 tags, one after another, before an audio stream. Later ones are skipped.
+ID3_TAGS = 16
+# Frames of an ID3 tag times the bytes that follow each. A tag with more is refused.
+ID3_FRAMES_TIMES_BYTES = 8 * GB
+# Gap between an ID3 tag and the first audio frame. Past it, no stream is reported.
+ID3_GAP_BYTES = 1 * MB
+# MP3 or AAC without an index whose frames are all timed. A longer stream's duration is estimated.
+TIMED_AUDIO_BYTES = 8 * MB
+# Metadata blocks of a FLAC file. Later ones are skipped.
+FLAC_BLOCKS = 10_000
+# Streams side by side in an Ogg file. Later ones are skipped.
+OGG_STREAMS = 64
+# End of an Ogg file in which its last page is looked for. Without one, it has no duration.
+OGG_TAIL_BYTES = 1 * MB
+# Chapters of an MP4 or QuickTime file. Later ones are skipped.
+MP4_CHAPTERS = 10_000
+# Title of one such chapter. A longer one is cut.
+CHAPTER_TITLE_BYTES = 1 * KB
+# Part of a Matroska file that is read to describe its streams. What it lacks is not shown.
+MATROSKA_SEARCH_BYTES = 16 * MB
+# Rows that are played to time a tracker module. A longer song has an error, and no duration.
+TRACKER_ROWS = 250_000
 
 
 def unpacked_allowance(file_size: int) -> int:

@@ -58,8 +58,14 @@ class Pipeline:
                 selection.add(name, options)
             if os.path.isdir(folder := getattr(hook, "writes_to", "")):
                 self.sources.keep_out_of(folder)
-        self.configured_filters = config.filters + selection.filters
-        self.filters = self._build_filters(self.configured_filters)
+        filters = config.filters + selection.filters
+        self.filters = self._build_filters(filters)
+        # The names and settings of the filters and hooks on which a record's content depends.
+        self.record_changers = filters + [
+            row
+            for row, (_, hook) in zip(config.hooks + selection.hooks, hooks, strict=True)
+            if hasattr(hook, "before_extract") or hasattr(hook, "after_extract")
+        ]
         request = Request(
             text=settings.text or settings.explain,
             children=settings.children or settings.leaks or settings.explain,
@@ -81,7 +87,8 @@ class Pipeline:
             selection.add(name, options)
         for specification in settings.libraries:
             selection.apply(specification)
-        if settings.filename:
+        asked = " ".join([*settings.select, *settings.where]).lower()
+        if settings.filename or "filesize" in asked:
             selection.add("filename", {})
         for name, values in (("hash", settings.hashes), ("printable", settings.languages)):
             if values:
@@ -92,7 +99,9 @@ class Pipeline:
         settings = self.settings
         before: list[tuple[str, Options]] = [("split", {})] if settings.split else []
         if settings.duplicates != "all":
-            before.append(("duplicates", {"mode": settings.duplicates}))
+            # A title that repeats the author's name must not take that leak's place.
+            mode = "default" if settings.leaks else settings.duplicates
+            before.append(("duplicates", {"mode": mode}))
         after: list[tuple[str, Options]] = [("where", {"clause": c}) for c in settings.where]
         if settings.leaks:
             after.append(("leaks", {}))
@@ -176,7 +185,7 @@ class Pipeline:
         for job in jobs:
             if job is not PAUSE:
                 defaults.append(Record(job.path))
-                self.hooks.fire("before_extract", job.path, defaults[-1])
+                self.hooks.let_change("before_extract", defaults[-1])
             yield job
 
 

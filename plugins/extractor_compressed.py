@@ -11,7 +11,7 @@ from extract.formats.archives.tar import HEADER_BYTES, is_tar, tar_listing, tar_
 from extract.formats.streams import once_per_file
 from extract.formats.strings import decode_undeclared
 from extract.formats.timestamps import unix_date
-from extract.limits_others import GZIP_HEADER_BYTES
+from extract.limits import GZIP_HEADER_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,8 +11,7 @@ from extract.formats.paper import paper_keywords
 from extract.formats.pdfinfo import info_keywords
 from extract.formats.pdfmark import docinfo_keywords, string_entries
 from extract.formats.strings import decode_undeclared
-from extract.limits import KB
-from extract.limits_documents import DVI_SPECIALS_BYTES
+from extract.limits import DVI_SPECIALS_BYTES, KB
 
 # The version is 2, or 5 to 7 from XeTeX; the numerator of TeX's unit follows.
 CLAIMS = {

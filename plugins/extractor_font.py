@@ -8,7 +8,7 @@ from extract import Data, Keyword, mimetype_of
 from extract.formats.damage import parsing
 from extract.formats.streams import open_stream
 from extract.formats.timestamps import macintosh_date
-from extract.limits_others import COLLECTION_FONTS
+from extract.limits import COLLECTION_FONTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

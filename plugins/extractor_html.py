@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from extract import Data, Keyword, UnsupportedInput, mimetype_of
 from extract.formats.markup.root import Root, marked_encoding, root_of
-from extract.limits import KB, MB
-from extract.limits_others import HTML_HEAD_BYTES
+from extract.limits import HTML_HEAD_BYTES, KB, MB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from extract import Data, Keyword, UnsupportedInput, mimetype_of
 from extract.formats.markup.root import as_utf8
 from extract.formats.plain_text import text_windows, whole_utf8
-from extract.limits_others import MANUAL_HEAD_BYTES
+from extract.limits import MANUAL_HEAD_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

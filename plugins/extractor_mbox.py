@@ -25,10 +25,6 @@ CLAIMS = {
                    (0, b"\xff\xfeF\0r\0o\0m\0 \0"), (0, b"\xfe\xff\0F\0r\0o\0m\0 ")],
     "mimetypes": ["application/mbox"],
     "extensions": [".mbox"],
-    "types": {
-        "first message date": {"kind": "date", "single": True},
-        "last message date": {"kind": "date", "single": True},
-    },
 }  # fmt: skip
 # Not every writer escapes a body's line that begins with `From `, so the date must be there too.
 _ENVELOPE = re.compile(
@@ -116,7 +112,7 @@ def text(filename: str, data: Data) -> Iterator[str]:
 
 
 def children(filename: str, data: Data) -> Iterator[Child]:
-    from extract.formats.zip_parts import ChunkStream
+    from extract.formats.streams import ChunkStream
 
     for number, span in enumerate(_spans(data), 1):
         yield Child(f"{number}.eml", partial(ChunkStream, _unescaped(*span)))

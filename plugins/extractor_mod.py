@@ -22,7 +22,6 @@ CLAIMS = {
         (1081, b"CHN"),
         (1082, b"CH"),
     ],
-    "types": {"voice count": {"kind": "integer"}},
 }
 _VOICES = {b"M.K.": 4, b"M!K!": 4, b"FLT4": 4, b"OKTA": 8, b"CD81": 8}
 _SAMPLES = range(20, 950, 30)

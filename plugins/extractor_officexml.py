@@ -1,15 +1,19 @@
 """Office documents saved as one XML file: Word 2003 XML, XML Spreadsheet 2003 and flat OPC."""
 
+from base64 import b64decode
 from collections.abc import Iterator
+from functools import partial
+from io import BytesIO
+from itertools import islice
 from xml.etree.ElementTree import Element
 
-from extract import Data, Keyword, ParseError, mimetype_of
+from extract import Child, Data, Keyword, mimetype_of
 from extract.formats.damage import parsing
 from extract.formats.markup.root import root_of
 from extract.formats.office_properties import named_property
 from extract.formats.streams import windows
 from extract.formats.strings import custom_property
-from extract.formats.xml import LOCAL, descendants, stream_elements
+from extract.formats.xml import LOCAL, attribute, descendants, stream_elements
 
 CLAIMS = {
     "version": 1,
@@ -25,6 +29,7 @@ _CONTAINERS = frozenset(
     {"body", "sect", "sub-section", "Worksheet", "Table", "part", "xmlData", "document"}
 )
 _PROPERTY_HOLDERS = ("DocumentProperties", "coreProperties", "Properties")
+_BINARY = ("binData", "binaryData")
 _SPACES = {"tab": "\t", "br": "\n"}
 
 
@@ -65,21 +70,54 @@ def _words(paragraph: Element) -> Iterator[str]:
             yield (piece.text or "") if name == "t" else _SPACES.get(name, "")
 
 
+def _whole_elements(data: Data) -> Iterator[Element]:
+    return (
+        element for name, element in islice(_elements(data), 1, None) if name not in _CONTAINERS
+    )
+
+
 def text(filename: str, data: Data) -> Iterator[str]:
-    root = None
-    for name, element in _elements(data):
-        root = root or name
-        if name == "Row":
+    for element in _whole_elements(data):
+        if LOCAL[element.tag] == "Row":
             cells = (value for cell in element for value in cell if LOCAL[value.tag] == "Data")
             yield "\t".join("".join(value.itertext()) for value in cells)
-        elif name != root and name not in _CONTAINERS:
-            paragraphs = descendants(element, "p")
-            # A footnote or a text box is part of the paragraph that holds it.
-            inner = {
-                each for outer in paragraphs for child in outer for each in descendants(child, "p")
-            }
-            yield from ("".join(_words(each)) for each in paragraphs if each not in inner)
+        paragraphs = descendants(element, "p")
+        # A footnote or a text box is part of the paragraph that holds it.
+        inner = {each for outer in paragraphs for each in outer.iter() if each is not outer}
+        yield from ("".join(_words(each)) for each in paragraphs if each not in inner)
+
+
+def children(filename: str, data: Data) -> Iterator[Child]:
+    blocks = (each for element in _whole_elements(data) for each in element.iter())
+    for number, block in enumerate((b for b in blocks if LOCAL[b.tag] in _BINARY), 1):
+        name = attribute(block, "name").rpartition("/")[2] or f"part{number}"
+        yield Child(name, partial(_decoded, block.text or ""))
+
+
+def _decoded(digits: str) -> BytesIO:
+    with parsing("the embedded file"):
+        return BytesIO(b64decode(digits))
 
 
 def hidden(filename: str, data: Data) -> Iterator[Keyword]:
-    raise ParseError("comments and tracked changes are not read in this format; save it as OOXML")
+    from extract.formats.links import paths_in
+
+    if not _mimetype(data):
+        return
+    for element in _whole_elements(data):
+        for inner in element.iter():
+            name = LOCAL[inner.tag]
+            yield Keyword("reviewer", attribute(inner, "author") or attribute(inner, "Author"))
+            if name == "delText":
+                yield Keyword("deleted text", inner.text)
+            elif name.lower() == "comment" or attribute(inner, "type") == "Word.Comment":
+                yield Keyword("reviewer comment", "".join(inner.itertext()))
+            elif name == "r" and descendants(inner, "vanish"):
+                yield Keyword("hidden content", "".join(inner.itertext()))
+            elif name == "Visible" and "Hidden" in (inner.text or ""):
+                yield Keyword("hidden content", "a hidden sheet")
+            elif attribute(inner, "Hidden") == "1":
+                yield Keyword("hidden content", f"a hidden {name.lower()}")
+            field_code = inner.text or "" if name == "instrText" else ""
+            for source in (field_code, *inner.attrib.values()):
+                yield from (Keyword("local path", path) for path in paths_in(source))

@@ -15,7 +15,7 @@ from extract.formats.media.audio import (
 from extract.formats.media.tags import picture_keywords
 from extract.formats.media.vorbis import flac_picture, read_comments
 from extract.formats.streams import passed
-from extract.limits_others import OGG_STREAMS, OGG_TAIL_BYTES
+from extract.limits import OGG_STREAMS, OGG_TAIL_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

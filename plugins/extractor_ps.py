@@ -10,8 +10,7 @@ from extract.formats.damage import parsing
 from extract.formats.paper import paper_keywords, paper_name
 from extract.formats.pdfmark import STRING, decode_string, docinfo_keywords, unescape
 from extract.formats.strings import dimensions, split_keywords
-from extract.limits import KB
-from extract.limits_documents import POSTSCRIPT_SETUP_BYTES
+from extract.limits import KB, POSTSCRIPT_SETUP_BYTES
 
 CLAIMS = {
     "version": 1,

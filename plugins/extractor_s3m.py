@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 CLAIMS = {
     "version": 1,
     "signatures": [(44, b"SCRM")],
-    "types": {"voice count": {"kind": "integer"}},
 }
 
 # Orders, instruments, patterns, the writing program, speed, tempo, volume, and voice settings.

@@ -10,8 +10,7 @@ from extract.formats.markup.spaces import collapsed, one_line
 from extract.formats.streams import windows
 from extract.formats.strings import dimensions
 from extract.formats.xml import LOCAL, attribute, descendants, stream_elements
-from extract.limits import KB
-from extract.limits_others import SVG_BYTES
+from extract.limits import KB, SVG_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

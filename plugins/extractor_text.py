@@ -8,8 +8,7 @@ from extract.formats.markup.root import marked_encoding
 from extract.formats.plain_text import stretches, text_windows, whole_utf8
 from extract.formats.streams import once_per_file
 from extract.formats.strings import decode_undeclared
-from extract.limits import KB
-from extract.limits_others import COUNTED_TEXT_BYTES
+from extract.limits import COUNTED_TEXT_BYTES, KB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from extract import ConfigError, Data, Keyword, Options, UnsupportedInput
-from extract.limits_others import THUMBNAIL_SIDE
+from extract.limits import THUMBNAIL_SIDE
 
 CLAIMS = {
     "version": 1,

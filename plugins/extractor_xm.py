@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 CLAIMS = {
     "version": 1,
     "signatures": [(0, b"Extended Module: ")],
-    "types": {"voice count": {"kind": "integer"}},
 }
 # Version, header size, orders, voices, patterns, instruments, speed and tempo.
 _HEADER = struct.Struct("<58xHIH2xHHH2xHH")

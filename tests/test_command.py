@@ -215,3 +215,8 @@ def test_a_doc_file_loads_neither_click_nor_another_formats_library():
     assert not {"click", "PIL", "pypdf", "mutagen", "magic", "zipfile", "typing"} & set(out.split())
     timed = run(ROOT / "examples/sample.doc", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "extract.pipeline" in timed.err and "click" not in timed.err
+
+
+def test_a_shells_pipes(tide):
+    line = f"{program()} --no-header -p title <(cat {tide}) /dev/stdin < {tide}"
+    assert subprocess.check_output(["bash", "-c", line]) == b"title - Tide table\n" * 2

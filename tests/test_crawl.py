@@ -78,7 +78,8 @@ def serve(here, monkeypatch):
             body = route if isinstance(route, bytes) else b""
             self.send_response(200 if body else 302 if isinstance(route, str) else route)
             self.send_header("Location", route if isinstance(route, str) else "")
-            self.send_header("Content-Type", "text/html" if body[:1] == b"<" else "text/plain")
+            kind = "text/html" if body[:1] == b"<" else "text/plain"
+            self.send_header("Content-Type", kind + getattr(self.server, "charset", ""))
             self.end_headers()
             self.wfile.write(body)
 
@@ -167,3 +168,31 @@ def test_a_site_is_indexed_and_refreshed(serve):
     assert index() == "0 read, 1 unchanged, 0 removed\n"
     site.routes["/a"] = 404
     assert index() == "0 read, 1 unchanged, 1 removed\n"
+
+
+def test_pages_outside_the_start_folder_leave_the_index_when_gone(serve):
+    site = serve({"/docs/index.html": links("/a"), "/a": page("Lighthouse")})
+    for expected in ("2 read, 0 unchanged, 0 removed\n", "0 read, 1 unchanged, 1 removed\n"):
+        assert run(f"{site.url}/docs/index.html", name="extract-index").out == expected
+        site.routes["/a"] = 404
+
+
+def test_a_start_that_leads_nowhere_is_an_error(serve):
+    site = serve({"/robots.txt": b"User-agent: *\nDisallow: /no", "/loop": "/loop", "/": "/no"})
+    assert "redirects more than" in run("-R", "--delay", 0, f"{site.url}/loop").err
+    assert "does not allow crawling /no" in run("-R", site.url).err
+
+
+def test_a_leak_check_reads_embedded_pictures_and_names_what_it_skips(serve, tree):
+    routes = {"/robots.txt": b"User-agent: *\nDisallow: /no", "/p": picture(Artist="Quay Studio")}
+    done = run("-R", "--leaks", serve(routes | {"/": links("no") + b"<img src=p>"}).url)
+    assert done.returncode == 3 and "/no: not fully checked: robots.txt" in done.err
+    done = run("-R", "--leaks", "d")
+    assert done.returncode == 1
+    assert [line.split(": ")[1] for line in done.err.splitlines()] == ["d/out", "d/secret"]
+
+
+def test_the_charset_of_a_response_is_honoured(serve):
+    site = serve({"/": "Северная пристань".encode("koi8-r")})
+    site.charset = "; charset=koi8-r"
+    assert run("--text", site.url).lines == ["Северная пристань"]

@@ -190,3 +190,30 @@ def test_the_thumbnails_hook_writes_one_for_each_picture(here):
         (20, 40),
         (40, 20),
     ]
+
+
+def test_what_a_hook_changes_is_tidied_and_its_mistakes_are_named(plugin):
+    plugin(
+        "hook_edit",
+        """
+        class Hook:
+            def before_extract(self, record): record.keywords.append(("not", "a keyword"))
+            def after_extract(self, record):
+                for keyword in record.keywords:
+                    keyword.value = None if keyword.type == "title" else keyword.value
+        """,
+    )
+    done = configured('[[hook]]\nname = "edit"')
+    assert "keywords - tide" in done.lines and "title" not in done.out
+    assert "hook edit failed: TypeError: a record's keywords include a tuple" in done.err
+
+
+def test_a_filter_that_yields_is_refused(plugin):
+    plugin("filter_lazy", "class Filter:\n    def process(self, record, forward): yield record")
+    assert "not yield" in configured('[[filter]]\nname = "lazy"').err
+
+
+def test_dropping_repeats_hides_no_leak_and_sizes_need_no_flag(here):
+    name = write("a.html", page("Quay Studio", author="Quay Studio"))
+    assert run("--leaks", "-r", name).lines[1:] == ["author name - Quay Studio"]
+    assert run("--where", "filesize > 10", "-p", "title", name).lines == ["title - Quay Studio"]

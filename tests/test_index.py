@@ -65,6 +65,7 @@ QUERIES = {
     "author:studio OR orchard": "hot.html title.html",
     "mimetype:text/html": "hot.html title.html",
     "mimetype:text": "",
+    "mimetype:application/*": "a.zip",
     "application/zip": "a.zip",
     "creation_date:2021-03": "title.html",
     "天気": "a.zip!/in/日本.txt",
@@ -194,7 +195,7 @@ def test_text_can_be_searchable_without_being_stored(here):
     stored = (here / "i.db").read_bytes()
     assert b"one cherry left" not in stored and b"ferry leaves" not in stored
     index("--forget", "d")
-    assert terms() == []
+    assert terms() == [] and b"dawn" not in (here / "i.db").read_bytes()
 
 
 @pytest.mark.parametrize("kind", ["text", "foreign", "newer"])
@@ -269,3 +270,12 @@ def test_out_of_disk(here):
     done = subprocess.run(line, shell=True, capture_output=True, text=True)
     assert done.returncode == 1 and len(done.stderr.splitlines()) == 1 and "i.db" in done.stderr
     assert search("common").err == "" and same_as_a_clean_run()
+
+
+def test_a_filters_passing_failure_is_made_good(plugin):
+    source = "import os\nclass Filter:\n    def process(self, r, f): os.stat('well'), f(r)"
+    plugin("filter_flaky", source)
+    write("d/a.txt", "words")
+    assert index("-l", "flaky", "d").returncode == 1
+    write("well")
+    assert index("-l", "flaky", "d").returncode == 0 and names("words") == ["a.txt"]

@@ -120,3 +120,26 @@ def test_damage_keeps_what_was_found(plugin):
         "extract: a: it ends early\n",
     )
     assert done.returncode == 1 and "Traceback" in run("--explain", "a").out
+
+
+@pytest.mark.parametrize(
+    "habit",
+    [
+        "data.close()",
+        "os.chdir('/')",
+        "prev.append(Keyword(enum.StrEnum('T', 'mood').mood, 'calm'))",
+        "raise asyncio.CancelledError",
+    ],
+)
+def test_a_plugins_bad_habits_cost_no_other_result(plugin, habit):
+    head = "import asyncio, enum, os\nfrom extract import Keyword\n"
+    plugin("extractor_rude", f"{head}def extract(f, data, prev):\n    {habit}\n    return prev")
+    name = write("a.html", page(body="words"))
+    found = records("-j", 1, "--text", name, name)
+    assert [(r["mimetype"], r["text"][-5:]) for r in found] == [("text/html", "words")] * 2
+
+
+def test_a_plugin_may_add_only_a_leak_check(plugin):
+    source = "def extract(f, d, p): return p\ndef hidden(f, d): yield Keyword('reviewer', 'Editor')"
+    plugin("extractor_check", f"from extract import Keyword\n{source}")
+    assert run("--leaks", write("a.txt", "words")).lines[1:] == ["reviewer - Editor"]

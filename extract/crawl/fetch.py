@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import codecs
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import httpx
 
@@ -12,6 +13,7 @@ from extract.model.errors import cause_of
 from extract.reading.spool import Spool
 
 AGENT = "extract"
+_CHARSETS_KNOWN_BY_CONTENT = ("utf-8", "utf-16", "ascii", "iso8859-1", "cp1252")
 
 
 class FetchError(OSError):
@@ -75,9 +77,20 @@ def declared_size(response: httpx.Response) -> int | None:
     )
 
 
-def download(response: httpx.Response, spool: Spool, limit: int) -> None:
+def _pieces(response: httpx.Response, as_served: bool) -> Iterator[bytes]:
+    """Yield the body. Plugins see no headers, so text in an unusual charset becomes marked UTF-8."""
+    is_text = response.headers.get("Content-Type", "").lower().startswith("text/")
+    charset = codecs.lookup(response.encoding or "utf-8").name
+    if as_served or not is_text or charset in _CHARSETS_KNOWN_BY_CONTENT:
+        yield from response.iter_bytes()
+    else:
+        yield codecs.BOM_UTF8
+        yield from (text.encode(errors="replace") for text in response.iter_text() if text)
+
+
+def download(response: httpx.Response, spool: Spool, limit: int, *, as_served: bool) -> None:
     deadline = time.monotonic() + limits.WEB_SECONDS
-    pieces = response.iter_bytes()
+    pieces = _pieces(response, as_served)
 
     def read(size: int) -> bytes:
         if time.monotonic() > deadline:
@@ -87,7 +100,8 @@ def download(response: httpx.Response, spool: Spool, limit: int) -> None:
     try:
         if (declared_size(response) or 0) > limit or not spool.fill(read, limit):
             raise FetchError(f"it is larger than the limit of {limit // limits.MB:,} MB")
-    except httpx.HTTPError as error:
+    except (httpx.HTTPError, ValueError, TypeError, AssertionError) as error:
+        # The last three come from a charset that names one of Python's codecs for other things.
         raise FetchError(cause_of(error)) from error
     finally:
         response.close()

@@ -22,6 +22,12 @@ def identity(path: str) -> tuple[int, int]:
     return status.st_dev, status.st_ino
 
 
+def _leads_out(link: str, root: str) -> bool:
+    """Publishing a folder often copies what its links lead to, so --leaks must mention those."""
+    inside = os.path.join(os.path.realpath(root), "")
+    return os.path.exists(link) and not (os.path.realpath(link) + os.sep).startswith(inside)
+
+
 def walk(
     root: str, settings: Settings, globs: Globs, own_folders: set[tuple[int, int]]
 ) -> Iterator[Job]:
@@ -49,6 +55,8 @@ def walk(
             if kind == LINK and settings.follow_links:
                 mode = os.stat(path).st_mode
                 kind = FOLDER if stat.S_ISDIR(mode) else FILE if stat.S_ISREG(mode) else OTHER
+            elif kind == LINK and settings.leaks and _leads_out(path, root):
+                yield Job(path, error="it links out of the folder; see --follow-links")
             in_reach = settings.depth is None or len(stack) <= settings.depth
             if kind == FOLDER and in_reach and (seen := identity(path)) not in visited:
                 if settings.follow_links:

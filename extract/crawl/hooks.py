@@ -51,15 +51,25 @@ class Hooks:
             self.fire("on_decline" if declined else "on_accept", url, url)
         return not declined
 
+    def let_change(self, event: str, record: Record) -> None:
+        """Show the hooks a record. One that fails leaves the keywords as they were."""
+        from extract.model.tidy import retidy
+
+        for plugin, hook in self._hooks:
+            if method := getattr(hook, event, None):
+                record.collect()
+                before = record.copy().keywords
+                try:
+                    method(record)
+                    record.keywords = retidy(record.keywords, plugin.name)
+                except Exception as error:  # noqa: BLE001 - a stranger's hook can raise anything
+                    record.keywords = before
+                    record.errors.append(plugin.describe_failure(error))
+
     def after_extract(self, record: Record, defaults: Record | None) -> None:
         """Fill the missing types from what `before_extract` set, then let the hooks change any."""
-        from extract.model.tidy import tidy_keywords
-
         if defaults:
             present = {keyword.type for keyword in record.keywords}
-            offered = tidy_keywords(defaults.keywords, "hook")
-            record.keywords += [keyword for keyword in offered if keyword.type not in present]
-        if self.listen_to("after_extract"):
-            record.collect()
-            self.fire("after_extract", record.path, record)
-            record.keywords = tidy_keywords(record.keywords, "hook")
+            record.keywords += [k for k in defaults.keywords if k.type not in present]
+            record.errors += defaults.errors
+        self.let_change("after_extract", record)

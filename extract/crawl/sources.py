@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from extract.crawl.hooks import Hooks
     from extract.settings import Settings
 
+# What a shell passes for `<(command)`. Only this process can open these.
+_OWN_DESCRIPTORS = ("/dev/stdin", "/dev/fd/", "/proc/self/fd/")
+
 
 def is_url(name: str) -> bool:
     return name[:8].lower().startswith(("http://", "https://"))
@@ -41,8 +44,8 @@ class Sources:
         for name in names:
             if isinstance(name, Job):
                 yield name
-            elif name == "-":
-                yield from self._standard_input()
+            elif name == "-" or name.startswith(_OWN_DESCRIPTORS):
+                yield from self._spooled(name)
             elif is_url(name):
                 from extract.crawl.web import Site
 
@@ -70,20 +73,20 @@ class Sources:
                 pass  # reading it will say what is wrong
         return self._hooks.decide(path, declined)
 
-    def _standard_input(self) -> Iterator[Job]:
+    def _spooled(self, name: str) -> Iterator[Job]:
         from extract.reading.spool import Spool
 
         yield PAUSE
         with Spool() as spool:
             try:
-                with open(0, "rb", closefd=False) as stdin:
-                    if not spool.fill(stdin.read, limits.CHILD_BYTES):
+                with open(0 if name == "-" else name, "rb", closefd=name != "-") as pipe:
+                    if not spool.fill(pipe.read, limits.CHILD_BYTES):
                         raise OSError(
                             f"it is over {limits.CHILD_BYTES // limits.GB} GB; name a file"
                         )
-                job = Job("-", spool.make_location())
+                job = Job(name, spool.make_location())
             except OSError as error:
-                job = Job("-", error=cause_of(error))
-            self._hooks.decide("-", declined=False)
+                job = Job(name, error=cause_of(error))
+            self._hooks.decide(name, declined=False)
             yield job
             yield PAUSE  # the spool must last until it has been read

@@ -40,7 +40,6 @@ class Site:
         self._queue: deque[_Link] = deque()
         self._seen: set[str] = set()
         self._too_deep = False
-        self._left_for = ""
 
     def jobs(self) -> Iterator[Job]:
         yield PAUSE
@@ -55,8 +54,6 @@ class Site:
             with closing(Fetcher(given, self._settings.timeout, delay)) as self._fetcher:
                 if self._settings.recursive:
                     self._read_robots(start)
-                    if not self._robots.can_fetch(str(start), AGENT):
-                        raise FetchError("robots.txt does not allow crawling it")
                 yield from self._crawl(start, name)
         except (OSError, httpx.InvalidURL, UnicodeError) as error:
             yield Job(name, error=cause_of(error))
@@ -69,7 +66,7 @@ class Site:
             if response is None:
                 return
             with Spool() as spool:
-                download(response, spool, limits.BLOCK_BYTES)
+                download(response, spool, limits.BLOCK_BYTES, as_served=True)
                 with open(spool.make_location(), encoding="utf-8-sig", errors="replace") as file:
                     self._robots = Protego.parse(file.read())
         except FetchError as error:
@@ -102,16 +99,14 @@ class Site:
             raise FetchError(f"links more than {self._depth} deep were not followed; see --depth")
 
     def _visit(self, link: _Link, name: str, spool: Spool) -> Job | None:
+        if not self._is_allowed(link.url, link.depth):
+            return None
         if self._hooks.fire("blacklist", name, name, link.source, link.text):
             self._hooks.decide(name, declined=True)
             return None
-        self._left_for = ""
-        response = self._fetcher.open(link.url, lambda url: self._may_redirect(url, name))
+        chain = {str(link.url)}
+        response = self._fetcher.open(link.url, lambda url: self._may_redirect(url, link, chain))
         if response is None:
-            if self._left_for and not link.depth:
-                raise FetchError(
-                    f"it redirects to another origin; name {self._left_for} to crawl it"
-                )
             return None
         with closing(response):
             kind = response.headers.get("Content-Type", "").lower()
@@ -121,7 +116,9 @@ class Site:
             if wanted and size is not None:
                 wanted = self._fits(name, size)
             if wanted or has_links:
-                download(response, spool, limits.WEB_BYTES)
+                # A hash or a size is that of the bytes as they were served.
+                as_served = bool(self._settings.hashes or self._settings.filename)
+                download(response, spool, limits.WEB_BYTES, as_served=as_served)
         if has_links and spool.size <= limits.BLOCK_BYTES:
             self._follow_links(link, response.url, spool)
         if wanted and size is None:
@@ -133,27 +130,34 @@ class Site:
     def _fits(self, name: str, size: int) -> bool:
         return self._hooks.decide(name, self._hooks.fire("blacklist_size", name, name, size))
 
-    def _may_redirect(self, url: httpx.URL, source: str) -> bool:
-        if self._settings.recursive:
-            if origin(url) != self._origin:
-                self._left_for = str(url)
-            if not self._is_new(url):
+    def _may_redirect(self, url: httpx.URL, link: _Link, chain: set[str]) -> bool:
+        """`chain` holds the addresses so far; a site may set a cookie and send us back to one."""
+        if self._settings.recursive and str(url) not in chain:
+            if not link.depth and origin(url) != self._origin:
+                raise FetchError(f"it redirects to another origin; name {url} to crawl it")
+            if not self._is_new(url) or not self._is_allowed(url, link.depth):
                 return False
             self._seen.add(str(url))
-        if self._hooks.fire("blacklist", str(url), str(url), source, ""):
+        chain.add(str(url))
+        if self._hooks.fire("blacklist", str(url), str(url), str(link.url), ""):
             return self._hooks.decide(str(url), declined=True)
         return True
 
+    def _is_allowed(self, url: httpx.URL, depth: int) -> bool:
+        """Ask robots.txt. A refusal is an error for the user's own URL, and for a leak check."""
+        allowed = self._robots.can_fetch(str(url), AGENT)
+        if not allowed and (not depth or self._settings.leaks):
+            raise FetchError(f"robots.txt does not allow crawling {url.path}")
+        return bool(allowed)
+
     def _is_new(self, url: httpx.URL) -> bool:
-        folders = url.path.rstrip("/").split("/")
+        steps = url.path.rstrip("/").split("/")
+        folders = ("/".join(steps[: count + 1]) for count in range(1, len(steps)))
         return (
             origin(url) == self._origin
             and str(url) not in self._seen
             and len(self._seen) <= limits.WEB_ADDRESSES
-            and not any(
-                self._globs.ignores("/".join(folders[: n + 1])) for n in range(1, len(folders))
-            )
-            and self._robots.can_fetch(str(url), AGENT)
+            and not any(map(self._globs.ignores, folders))
         )
 
     def _follow_links(self, page: _Link, base: httpx.URL, spool: Spool) -> None:

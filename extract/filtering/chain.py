@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from extract.model.record import Record
 
 TYPE_CHECKING = False
@@ -38,9 +40,10 @@ class Link:
         if not isinstance(record, Record):
             raise TypeError(f"forward() takes a Record, not a {type(record).__name__}")
         if not self._streaming:
-            from extract.model.tidy import tidy_keywords
+            from extract.model.tidy import retidy
 
-            record.keywords = tidy_keywords(record.keywords, self.name)
+            record.keywords = retidy(record.keywords, self.name)
+            record.path = os.fspath(record.path)
         self.forwarded += 1
         self.next(record)
 

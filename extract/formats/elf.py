@@ -8,7 +8,7 @@ from __future__ import annotations
 import struct
 
 from extract.formats.strings import decode_undeclared
-from extract.limits_others import ELF_STRING_BYTES, ELF_TABLE_BYTES
+from extract.limits import ELF_STRING_BYTES, ELF_TABLE_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

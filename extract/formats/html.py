@@ -98,8 +98,15 @@ def _paragraphs(marked: str) -> Iterator[str]:
             yield block
 
 
+_LINK_ATTRIBUTES = {"a": "href", "area": "href", "object": "data"}
+_LINK_ATTRIBUTES |= dict.fromkeys(
+    ("frame", "iframe", "img", "source", "embed", "audio", "video"), "src"
+)
+_LINKS = ",".join(f"{tag}[{name}]" for tag, name in _LINK_ATTRIBUTES.items())
+
+
 def html_links(source: bytes) -> Iterator[tuple[str, str]]:
-    """Yield the target and the text of each link and frame, resolved against <base> if any."""
+    """Yield the target and the text of each link or embedded file, resolved against any <base>."""
     from urllib.parse import urljoin
 
     base = ""
@@ -107,8 +114,8 @@ def html_links(source: bytes) -> Iterator[tuple[str, str]]:
         tree = parse_piece(piece)
         if not base and (declared := tree.css_first("base[href]")):
             base = declared.attrs.sget("href").strip()
-        for node in tree.css("a[href],area[href],frame[src],iframe[src]"):
-            target = node.attrs.sget("src" if node.tag in ("frame", "iframe") else "href")
+        for node in tree.css(_LINKS):
+            target = node.attrs.sget(_LINK_ATTRIBUTES[str(node.tag)])
             label = node.text() if node.tag == "a" else node.attrs.sget("alt")
             try:
                 yield urljoin(base, target.strip()), " ".join(label.split())

@@ -15,8 +15,7 @@ from olefile import DIFSECT, ENDOFCHAIN, FATSECT, FREESECT, NOSTREAM
 
 from extract.formats.ole import ENTRY_SIZE, SIGNATURE, Storage, Stream
 from extract.formats.ole_pieces import slices
-from extract.limits import GB
-from extract.limits_documents import OLE_OBJECT_STREAM_BYTES
+from extract.limits import GB, OLE_OBJECT_STREAM_BYTES
 from extract.model.errors import ParseError
 
 Tree: TypeAlias = Mapping[str, "bytes | Stream | Storage | Tree"]

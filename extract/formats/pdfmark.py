@@ -4,7 +4,7 @@ import re
 
 from extract.formats.pdfinfo import info_keywords
 from extract.formats.strings import decode_undeclared
-from extract.limits_documents import PDFMARK_BYTES
+from extract.limits import PDFMARK_BYTES
 from extract.model.keyword import Keyword
 
 # A string may hold balanced parentheses, which real ones do not nest any deeper than this.

@@ -10,7 +10,7 @@ from extract.model.dates import iso_date
 from extract.model.vocabulary import KEYWORD_TYPES, types_named
 
 _TOKEN = re.compile(r'(-?)(?:([^\W\d][\w-]*):(?=\S))?(?:["“„]([^"“”]*)["“”]?(\*?)|([^\s"“„]+))')
-_OWN_COLUMNS = {"text": "body", "body": "body", "hot": "hot", "name": "name", "path": "name"}
+_OWN_COLUMNS = {"text": "body", "body": "body", "hot": "hot", "name": "name"}
 _FREE_COLUMNS = "{title fields name hot body}"
 # The endings that the stemmer removes. A prefix that reaches into one is longer than its stem.
 _ENDINGS = (

@@ -22,7 +22,7 @@ class Recipe:
         text = json.dumps(
             {
                 "plugins": {p.name: [p.claims.get("version"), p.options] for p in self._plugins},
-                "filters": [pipeline.configured_filters, settings.where],
+                "filters": [pipeline.record_changers, settings.where],
                 "store text": bool(store.stores_text),
             },
             sort_keys=True,

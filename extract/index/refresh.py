@@ -18,7 +18,13 @@ from extract.model.record import Record
 from extract.pipeline import Pipeline
 
 # Failures of a plugin or a worker may pass, so such a file is read again; damage is for good.
-_PASSING_FAILURES = ("extractor ", "reading it ", "given up ", "cannot unpack it: No space")
+_PASSING_FAILURES = (
+    "extractor ",
+    "hook ",
+    "reading it ",
+    "given up ",
+    "cannot unpack it: No space",
+)
 _GONE = ("the server answered 404", "the server answered 410")
 
 
@@ -41,7 +47,11 @@ class _Replacement:
         self._nested = self._nested or bool(record.parent or record.values("content type"))
         record.collect()
         if any(error.startswith(_PASSING_FAILURES) for error in record.errors):
-            self._stamp = ""
+            self.read_again()
+
+    def read_again(self) -> None:
+        """Have the next run read the file, changed or not."""
+        self._stamp = ""
 
     def finish(self) -> None:
         count = self._store.next_id - self._first_id
@@ -66,17 +76,21 @@ class Refresh:
         self._devices: set[int] = set()
         self._first_new_id = store.next_id
         self._seen = bytearray(store.next_id)  # by id: the files that are still there
+        self._gone: list[bytes] = []  # the addresses that a server says no longer exist
         self._spared: list[bytes] = []  # what could not be looked at keeps its entries
 
     def run(self, roots: list[str]) -> None:
         with self._pipeline.crawling(roots):
-            for root in _innermost_first(roots):
+            reached = []
+            for root in dict.fromkeys(roots):
                 if not is_url(root) and not os.path.exists(root):
                     self._pipeline.report(root, "No such file or directory; its entries stay")
                     self._spared.append(path_bytes(root))
                     continue
                 self._spare_unplugged(root)
                 self._read(self._changed(root))
+                reached.append(root)
+            for root in reached:
                 self._prune(root)
             self._store.commit()
 
@@ -87,6 +101,7 @@ class Refresh:
                 for mount in self._store.mounts():
                     if _is_within(mount, path_bytes(root)):
                         self._store.remove_mount(mount)
+            self._store.purge_words()
             self._store.commit()
 
     def _spare_unplugged(self, root: str) -> None:
@@ -113,7 +128,9 @@ class Refresh:
         except OSError as error:
             self._pipeline.report(job.path, cause_of(error))
             if job.path == root or not job.error.startswith(_GONE):
-                self._spared.append(path_bytes(root) if is_url(root) else path)
+                self._spared.append(path_bytes(_scope(root)) if is_url(root) else path)
+            else:
+                self._gone.append(path)
             return False
         state = self._store.state(path)
         if state:
@@ -168,10 +185,13 @@ class Refresh:
             if file is None:
                 continue
             file.note(record)
+            failures = self._pipeline.hooks.crawl.errors
             for passed in self._pipeline.filters.process(record):
                 self._store.add_record(passed)
                 file.old_paths.pop(passed.path, None)
                 self._pipeline.hooks.fire("on_index", passed.path, passed)
+            if self._pipeline.hooks.crawl.errors > failures:  # in a filter or a hook
+                file.read_again()
         self._finish(file)
 
     def _finish(self, file: _Replacement | None) -> None:
@@ -184,14 +204,15 @@ class Refresh:
     def _prune(self, root: str) -> None:
         gone = [
             path
-            for path, number in self._store.files_under(path_bytes(root))
+            for path, number in self._store.files_under(path_bytes(_scope(root)))
             if number < self._first_new_id and not self._seen[number]
             if not any(_is_within(path, spared) for spared in self._spared)
         ]
-        for path in gone:
+        for path in gone + self._gone:
+            self.counts["removed"] += self._store.state(path) is not None
             self._announce_removal(self._store.remove_file(path))
-            self.counts["removed"] += 1
             self._store.commit_if_due()
+        self._gone.clear()
 
     def _announce_removal(self, paths: list[str]) -> None:
         for path in paths:
@@ -202,6 +223,10 @@ def _is_within(path: bytes, folder: bytes) -> bool:
     return (path + b"/").startswith(folder.rstrip(b"/") + b"/")
 
 
-def _innermost_first(roots: list[str]) -> list[str]:
-    """Put a root that lies inside another first, so that the outer one cannot prune its files."""
-    return sorted(dict.fromkeys(roots), key=len, reverse=True)
+def _scope(root: str) -> str:
+    """Return what a root stands for: itself or, for a page, the folder that it is in."""
+    if not is_url(root):
+        return root
+    from httpx import URL
+
+    return str(URL(root).copy_with(userinfo=b"").join("./"))

@@ -66,6 +66,9 @@ def build_row(record: Record, store_text: bool) -> tuple[tuple[Any, ...], list[s
 def _exact_terms(name: str, kind: str, value: str) -> str:
     if kind == "date":
         return " ".join(exact_term(value[:length], name) for length in _DATE_PRECISIONS)
+    if name in ("mimetype", "content type"):  # so that `mimetype:image/*` finds the family
+        family = exact_term(value.partition("/")[0] + "/", name)
+        return f"{exact_term(value, name)} {exact_term(value)} {family}"
     # A bare word finds a hash or a MIME type, but not every file that has 12 of something.
     return exact_term(value, name) + (f" {exact_term(value)}" if kind == "exact" else "")
 

@@ -104,6 +104,10 @@ class Store:
         self._execute("DELETE FROM files WHERE path = ?", (path,))
         return removed
 
+    def purge_words(self) -> None:
+        """Rewrite the word index, which otherwise only marks a removed record's words."""
+        self._execute("INSERT INTO words (words) VALUES ('optimize')")
+
     def mounts(self) -> list[bytes]:
         return [path for (path,) in self._execute("SELECT path FROM mounts").fetchall()]
 

@@ -15,6 +15,12 @@ class MappedFile(mmap.mmap):
     location: str
     parsed: dict[object, object]
 
+    def close(self) -> None:
+        """Do nothing: the map is shared, and a plugin's library may close what it is given."""
+
+    def __exit__(self, *failure: object) -> None:
+        pass
+
     def release(self) -> None:
         """Close what was parsed from the file, then the map."""
         for result in self.parsed.values():
@@ -22,7 +28,7 @@ class MappedFile(mmap.mmap):
                 close()
         self.parsed.clear()
         try:
-            self.close()
+            super().close()
         except BufferError:
             pass  # A plugin still holds a view; the map goes when the view does.
 

@@ -44,12 +44,24 @@ def tidy_keywords(keywords: Iterable[Keyword], plugin: str) -> list[Keyword]:
     return kept
 
 
+def retidy(keywords: Iterable[Keyword], plugin: str) -> list[Keyword]:
+    """Tidy all the keywords, after a filter or a hook that may have changed any in place."""
+    tidied = []
+    for keyword in keywords:
+        if not isinstance(keyword, Keyword):
+            raise TypeError(f"a record's keywords include a {type(keyword).__name__}")
+        tidied.append(tidy_keyword(keyword, keyword.plugin or plugin))
+    return tidy_keywords(filter(None, tidied), plugin)
+
+
 def tidy_keyword(keyword: Keyword, plugin: str) -> Keyword | None:
     """Return a tidy copy, or None if it says nothing. A value of no usable class is a TypeError."""
     name, value = keyword.type, keyword.value
     declared = KEYWORD_TYPES.get(name)
     if declared is None:
         name, declared = _look_up(name)
+    else:
+        name = declared.name  # a plain string, even if the plugin used an enumeration
     kind = declared.kind
     if isinstance(value, str):
         value = _tidy_text(value)
@@ -81,7 +93,9 @@ def _look_up(name: str) -> tuple[str, KeywordType]:
             raise TypeError(f"{name!r} is no keyword type")
         meant = types_named(name)
         unique = len(meant) == 1
-        _LOOKED_UP[name] = (meant[0], KEYWORD_TYPES[meant[0]]) if unique else (name, _UNDECLARED)
+        _LOOKED_UP[name] = (
+            (meant[0], KEYWORD_TYPES[meant[0]]) if unique else (str.__str__(name), _UNDECLARED)
+        )
     return _LOOKED_UP[name]
 
 

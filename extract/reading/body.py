@@ -23,12 +23,13 @@ def providers(chain: Chain, function: str) -> list[Plugin]:
     """Return the plugins to ask, in order: those that took the file, its owner first.
 
     The others that ran come after, in case those pass. They are not asked otherwise, since a plugin
-    that returned `prev` has said that the file is not its own.
+    that returned `prev` has said that the file is not its own. But `stream` and `hidden` add
+    to what others find, and are asked of every plugin that ran.
     """
-    if function == "stream":
+    if function in ("stream", "hidden"):
         return [plugin for plugin in chain.ran if plugin.function(function)]
     taking = [plugin for plugin in chain.accepted if plugin.function(function)]
-    if not taking or function == "hidden":
+    if not taking:
         return taking
     return taking + [p for p in chain.ran if p not in taking and p.function(function)]
 

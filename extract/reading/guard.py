@@ -48,9 +48,9 @@ class Guard:
         self._state[STEP] = step
         try:
             return function(*arguments)
-        except (ParseError, UnsupportedInput, UnsupportedOutput):
+        except (ParseError, UnsupportedInput, UnsupportedOutput, KeyboardInterrupt):
             raise
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             cause = plugin.describe_failure(error) if plugin else f"cannot identify it: {error!r}"
             raise PluginFailure(cause) from error
         finally:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from extract.registry.discovery import Catalog
     from extract.registry.plugin import Plugin
 
+_IS_GENERATOR = 0x20  # inspect.CO_GENERATOR
+
 
 def construct(
     catalog: Catalog, role: str, name: str, settings: Options, *, check: bool = True
@@ -39,6 +41,8 @@ def class_of(plugin: Plugin) -> type:
         raise ConfigError(f"{plugin.path} defines no class {name}")
     if plugin.role == "filter" and not hasattr(found, "process"):
         raise ConfigError(f"{plugin.path}: class Filter has no process(record, forward)")
+    if hasattr(found, "process") and found.process.__code__.co_flags & _IS_GENERATOR:
+        raise ConfigError(f"{plugin.path}: process must call forward(record), not yield")
     return found
 
 

@@ -53,7 +53,9 @@ class Cluster:
             (p.name, p.path, p.built_in, p.claims.get("version"), p.options, p.runs_last)
             for p in reader.plugins
         ]
-        self._recipe = (__version__, plugins, vars(reader.request), timeout)
+        self._timeout = timeout
+        # A new run gets new workers, which load the plugins afresh.
+        self._recipe = (uuid.uuid4().hex, __version__, plugins, vars(reader.request), timeout)
         self._log = logging.getLogger("distributed")
         self._log_level = self._log.level
         self._log.setLevel(logging.CRITICAL + 1)
@@ -119,7 +121,7 @@ class Cluster:
             except TimeoutError:
                 if self._count_threads():
                     last_staffed = time.monotonic()
-                elif time.monotonic() - last_staffed > self._recipe[-1]:
+                elif time.monotonic() - last_staffed > self._timeout:
                     raise OSError(f"the cluster at {self._address} has no workers") from None
             except Exception as error:
                 raise OSError(f"the cluster at {self._address}: {cause_of(error)}") from error
@@ -137,7 +139,7 @@ def read_batch(order: bytes) -> bytes:
     recipe, fields = pickle.loads(order)
     if getattr(_thread_state, "recipe", None) != recipe:
         _retire_pool()
-        _thread_state.pool = _make_pool(*recipe)
+        _thread_state.pool = _make_pool(*recipe[1:])
         _thread_state.recipe = recipe
     room = limits.CLUSTER_RESULT_BYTES
     jobs: list[list[Event]] = []

@@ -41,6 +41,7 @@ class Worker:
         self._done = self._sent = 0
         self._open = False
         self._due = 0.0
+        self._home = _current_folder()
         reader.guard = Guard(state)
         progress.listeners[:] = [self._beat]
 
@@ -57,6 +58,8 @@ class Worker:
     def _run(self, job: Job, fatal: dict[int, str]) -> None:
         self._reader.guard.begin(self._done, fatal)
         self._state[BEAT] += 1
+        if _current_folder() != self._home:  # a plugin has moved, and paths may be relative
+            os.chdir(self._home)
         if WHOLE_FILE in fatal:
             events = self._give_up(job, fatal[WHOLE_FILE])
         else:
@@ -96,6 +99,13 @@ class Worker:
         self._results.flush()
         self._state[WAITING] = False
         self._due = monotonic() + _CHUNK_SECONDS
+
+
+def _current_folder() -> str:
+    try:
+        return os.getcwd()
+    except OSError:
+        return "/"  # it has been deleted, so no relative path works anyway
 
 
 def isolate(lifeline: int) -> None:

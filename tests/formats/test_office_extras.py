@@ -16,12 +16,19 @@ def test_metafiles():
 
 
 @pytest.mark.parametrize("content", [WORD, EXCEL, FLAT], ids=["word", "excel", "flat"])
-def test_office_xml_names_its_authors_and_never_passes_as_clean(content):
+def test_office_xml_names_its_authors(content):
     found = facts(content)
     assert (found["author name"], found["last saved by"]) == (["Harbour Office"], ["Duty Clerk"])
     assert (found["title"], found["keywords"]) == (["Berths"], ["quay", "fees"])
     assert read(content, text=True)[0].text == "Kept\twords"
-    assert "not read in this format" in read(content, hidden=True)[0].errors[0]
+
+
+def test_what_word_xml_hides():
+    more = b'<w:p><w:del w:author="Editor"/><w:binData w:name="wordml://a.txt">YWhveQ==</w:binData></w:p>'
+    content = WORD.replace(b"</w:body>", more + b"</w:body>")
+    document, child = read(content, "d.xml", hidden=True, children=True, text=True)
+    assert (document.values("reviewer"), document.values("deleted text")) == (["Editor"], ["gone"])
+    assert (child.path, child.text) == ("d.xml!/a.txt", "ahoy")
 
 
 def test_other_xml_with_such_a_root_is_left_alone():

@@ -23,7 +23,7 @@ from extract.formats.pdf.document import Document, reading
 from extract.formats.pdf.header import find_header
 from extract.formats.pdf.properties import read_properties
 from extract.formats.pdf.text import pdf_paragraphs
-from extract.limits_documents import PREVIEW_PAGES
+from extract.limits import PREVIEW_PAGES
 from extract.model.content import Hot
 from extract.testing import facts, read
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from extract.formats.archives.sources import Stored
 from extract.formats.damage import parsing
 from extract.formats.strings import decode_undeclared
-from extract.limits_others import AR_NAME_BYTES
+from extract.limits import AR_NAME_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from extract.formats.archives.sources import MemberStream, Stored, Unpacking
 from extract.formats.damage import parsing
 from extract.formats.streams import passed
 from extract.formats.strings import decode_undeclared
-from extract.limits_others import DISC_PATH_CHARACTERS
+from extract.limits import DISC_PATH_CHARACTERS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ import struct
 
 from extract import limits
 from extract.formats.images.values import tag_text
-from extract.limits_others import TIFF_TAGS
+from extract.limits import TIFF_TAGS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from extract.formats.images.values import (
     tag_text,
     text_unless_binary,
 )
-from extract.limits_others import JPEG_MARKERS
+from extract.limits import JPEG_MARKERS
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 

@@ -9,8 +9,7 @@ from extract.formats.images.jpeg import segments
 from extract.formats.images.metadata import Metadata
 from extract.formats.pictures import shrink
 from extract.formats.streams import open_stream, passed
-from extract.limits import MB
-from extract.limits_others import APPENDED_PICTURES
+from extract.limits import APPENDED_PICTURES, MB
 from extract.model.errors import ParseError, UnsupportedInput
 from extract.model.keyword import Keyword
 from extract.model.vocabulary import KEYWORD_TYPES

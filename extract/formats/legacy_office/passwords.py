@@ -15,7 +15,7 @@ from extract.formats.damage import parsing
 from extract.formats.ole import open_ole
 from extract.formats.ole_writer import compound_file
 from extract.formats.streams import once_per_file
-from extract.limits_documents import PASSWORD_HASH_ROUNDS, PROTECTED_WORKBOOK_BYTES
+from extract.limits import PASSWORD_HASH_ROUNDS, PROTECTED_WORKBOOK_BYTES
 from extract.model.mapped import Data
 
 _DEFAULT_PASSWORD = "VelvetSweatshop"

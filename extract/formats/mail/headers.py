@@ -11,7 +11,7 @@ from email.message import Message
 
 from extract.formats.plain_text import decoded
 from extract.formats.strings import decode_undeclared
-from extract.limits_others import MAIL_CONTENT_FIELD_BYTES
+from extract.limits import MAIL_CONTENT_FIELD_BYTES
 
 _WANTED = (
     "from to cc bcc reply-to sender subject date message-id in-reply-to received x-mailer"

@@ -173,7 +173,7 @@ def message_paragraphs(message: Part) -> Iterator[str]:
 
 def message_children(message: Part) -> Iterator[Child]:
     """Yield the attachments, the attached messages, and the other files of a saved page."""
-    from extract.formats.zip_parts import ChunkStream
+    from extract.formats.streams import ChunkStream
 
     def open_part(part: Part) -> ChunkStream:
         if encrypted:

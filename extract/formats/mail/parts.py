@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from extract import limits
 from extract.formats.mail.headers import decode_words, parameter, parse_fields
 from extract.formats.streams import passed
-from extract.limits_others import MAIL_HEADER_BYTES, MAIL_PARTS
+from extract.limits import MAIL_HEADER_BYTES, MAIL_PARTS
 from extract.model.errors import ParseError
 from extract.model.mapped import Data
 

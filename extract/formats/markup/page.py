@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 from extract.formats.markup.dublin_core import dublin_core
 from extract.formats.markup.pieces import body_start, parse_piece, pieces
 from extract.formats.markup.spaces import one_line
+from extract.formats.office_properties import named_property
 from extract.formats.strings import custom_property, split_keywords
 from extract.limits import KB
 from extract.model.keyword import Keyword
@@ -59,27 +60,6 @@ _META_TYPES = {
 _KEYWORD_LISTS = ("keywords", "news_keywords", "citation_keywords", "article:tag", "book:tag")
 _DUBLIN_CORE_PREFIXES = ("dc.", "dc:", "dcterms.", "dcterms:", "dct.", "dct:")
 _LINK_TYPES = {"canonical": "URL", "license": "license"}
-_OFFICE_TYPES = {
-    "Title": "title",
-    "Subject": "subject",
-    "Author": "author name",
-    "Description": "comment",
-    "Template": "template",
-    "LastAuthor": "last saved by",
-    "Revision": "revision number",
-    "Created": "creation date",
-    "LastSaved": "modification date",
-    "LastPrinted": "last printed",
-    "Pages": "page count",
-    "Slides": "slide count",
-    "Words": "word count",
-    "Characters": "character count",
-    "Lines": "line count",
-    "Paragraphs": "paragraph count",
-    "Category": "section",
-    "Manager": "manager",
-    "Company": "company",
-}
 _OFFICE_PROPERTY = re.compile(r"<o:([^\s<>/]+)(?:\s[^<>]*)?>([^<]*)</")
 _OFFICE_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _CHARSET = re.compile(r"charset\s*=[\s\"']*([\w.:-]+)", re.IGNORECASE)
@@ -173,12 +153,7 @@ def _office_properties(head: str, element: str) -> list[tuple[str, str]]:
 def _office_keywords(head: str) -> list[Keyword]:
     found = []
     for name, value in _office_properties(head, "DocumentProperties"):
-        if name == "Keywords":
-            found += split_keywords(value)
-        elif name == "TotalTime" and value.isdecimal() and len(value) < 12:
-            found.append(Keyword("total editing time", int(value) * 60))
-        elif name in _OFFICE_TYPES:
-            found.append(Keyword(_OFFICE_TYPES[name], value))
+        found += named_property(name, value)
     for name, value in _office_properties(head, "CustomDocumentProperties"):
         found.append(custom_property(_OFFICE_ESCAPE.sub(lambda m: chr(int(m[1], 16)), name), value))
     return found

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from extract.formats.streams import once_per_file
-from extract.limits_others import PROLOG_BYTES
+from extract.limits import PROLOG_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

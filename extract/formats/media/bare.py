@@ -13,7 +13,7 @@ from extract.formats.media.audio import (
     stream_keywords,
 )
 from extract.formats.media.tags import add_missing
-from extract.limits_others import ID3_GAP_BYTES, ID3_TAGS
+from extract.limits import ID3_GAP_BYTES, ID3_TAGS
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 

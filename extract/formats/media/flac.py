@@ -5,7 +5,7 @@ from __future__ import annotations
 from extract.formats.media.audio import Salvage, mutagen_parsing, open_section, stream_keywords
 from extract.formats.media.tags import picture_keywords
 from extract.formats.media.vorbis import flac_picture, read_comments
-from extract.limits_others import FLAC_BLOCKS
+from extract.limits import FLAC_BLOCKS
 from extract.model.errors import ParseError
 
 TYPE_CHECKING = False

@@ -5,7 +5,7 @@ Their sync words are short and occur in any data, so only frames that follow eac
 
 from __future__ import annotations
 
-from extract.limits_others import TIMED_AUDIO_BYTES
+from extract.limits import TIMED_AUDIO_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ import sys
 
 from extract import limits
 from extract.formats.streams import passed
-from extract.limits_others import MATROSKA_SEARCH_BYTES
+from extract.limits import MATROSKA_SEARCH_BYTES
 from extract.model.errors import ParseError
 from extract.model.mapped import Data
 

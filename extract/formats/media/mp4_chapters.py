@@ -6,7 +6,7 @@ import struct
 
 from extract.formats.boxes import Box, find_box
 from extract.formats.media.mp4_tags import marked_string
-from extract.limits_others import CHAPTER_TITLE_BYTES, MP4_CHAPTERS
+from extract.limits import CHAPTER_TITLE_BYTES, MP4_CHAPTERS
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False

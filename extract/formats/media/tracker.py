@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from extract.limits_others import TRACKER_ROWS
+from extract.limits import TRACKER_ROWS
 from extract.model.errors import ParseError
 
 TYPE_CHECKING = False

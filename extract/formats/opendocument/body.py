@@ -6,7 +6,7 @@ from extract.formats.opendocument.styles import Styles
 from extract.formats.paragraphs import ParagraphBuilder
 from extract.formats.table_rows import join_paragraphs
 from extract.formats.xml import LOCAL, attribute
-from extract.limits_documents import EMPTY_CELLS, ODF_REPEATED_CHARACTERS, ODF_REPEATS, ODF_SPACES
+from extract.limits import EMPTY_CELLS, ODF_REPEATED_CHARACTERS, ODF_REPEATS, ODF_SPACES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -25,7 +25,7 @@ from extract.formats.damage import parsing
 from extract.formats.pdf import xref
 from extract.formats.pdf.header import NEEDS_PASSWORD, find_header
 from extract.formats.streams import once_per_file, open_stream
-from extract.limits_documents import PDF_STREAM_BYTES
+from extract.limits import PDF_STREAM_BYTES
 from extract.model.errors import ParseError
 
 TYPE_CHECKING = False

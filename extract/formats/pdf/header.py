@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from extract.limits import KB
-from extract.limits_documents import PDF_JUNK_BYTES
+from extract.limits import KB, PDF_JUNK_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

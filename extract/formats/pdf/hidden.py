@@ -9,7 +9,7 @@ from extract.formats.pdf.attachments import NAME_KEYS, listed_files, page_annota
 from extract.formats.pdf.document import Document, reading, unlocked_document
 from extract.formats.pdf.properties import info_entries
 from extract.formats.pdf.values import array, dictionary, resolve, string, tree_nodes
-from extract.limits_documents import PDF_REVISIONS
+from extract.limits import PDF_REVISIONS
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False

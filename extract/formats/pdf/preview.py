@@ -8,7 +8,7 @@ import pypdfium2  # type: ignore[import-untyped]
 
 from extract.formats.damage import parsing
 from extract.formats.pdf.pdfium import LOCK, open_pages
-from extract.limits_documents import PREVIEW_PAGES
+from extract.limits import PREVIEW_PAGES
 from extract.model.content import Part
 
 TYPE_CHECKING = False

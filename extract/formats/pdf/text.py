@@ -12,7 +12,7 @@ from pypdfium2 import raw  # type: ignore[import-untyped]
 from extract.formats.paragraphs import ParagraphBuilder
 from extract.formats.pdf.lines import Line, TextPage, typed_texts, wide_string
 from extract.formats.pdf.pdfium import LOCK, open_pages
-from extract.limits_documents import PDF_BOOKMARKS
+from extract.limits import PDF_BOOKMARKS
 from extract.model.errors import ParseError
 from extract.model.progress import report_progress
 

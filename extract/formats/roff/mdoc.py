@@ -1,6 +1,6 @@
 """The in-line macros of mdoc."""
 
-from extract.limits_others import MANUAL_STRING_CHARACTERS
+from extract.limits import MANUAL_STRING_CHARACTERS
 
 _BOLD = frozenset({"Nm", "Fl", "Cm", "Ic", "Sy", "Fn", "Fo"})
 _ENCLOSING = {"Op": "[]", "Dq": "“”", "Sq": "‘’", "Ql": "‘’", "Pq": "()", "Qq": '""'}

@@ -14,7 +14,7 @@ from extract.formats.roff.syntax import (
     request,
     unescaped,
 )
-from extract.limits_others import MANUAL_STRING_CHARACTERS
+from extract.limits import MANUAL_STRING_CHARACTERS
 
 _PARAGRAPH_LINES = 500
 

@@ -10,7 +10,7 @@ from extract.formats.damage import parsing
 from extract.formats.packager import PackagedFile
 from extract.formats.rtf import syntax
 from extract.formats.rtf.walker import Destination, Walker
-from extract.limits_documents import RTF_EMBEDDED_BYTES
+from extract.limits import RTF_EMBEDDED_BYTES
 from extract.model.content import Child
 from extract.model.errors import ParseError
 

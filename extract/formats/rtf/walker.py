@@ -6,7 +6,7 @@ from extract import limits
 from extract.formats.paragraphs import ParagraphBuilder
 from extract.formats.rtf import syntax, tables
 from extract.formats.rtf.syntax import CLOSE, ESCAPED_BYTES, NUMBERED_WORD, OPEN, SYMBOL, TEXT
-from extract.limits_documents import RTF_VALUE_BYTES
+from extract.limits import RTF_VALUE_BYTES
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 from extract.model.tidy import whole_characters

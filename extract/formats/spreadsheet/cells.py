@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from datetime import date, datetime, time, timedelta
 
-from extract.limits_documents import EMPTY_CELLS
+from extract.limits import EMPTY_CELLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

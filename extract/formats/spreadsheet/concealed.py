@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from extract.limits_documents import QUOTED_CELLS
+from extract.limits import QUOTED_CELLS
 from extract.model.keyword import Keyword
 
 _LAST_COLUMN = 16_384

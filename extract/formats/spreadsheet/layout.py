@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from extract.formats.table_rows import join_cells
-from extract.limits_documents import (
+from extract.limits import (
     PREVIEW_CELL_CHARACTERS,
     PREVIEW_COLUMNS,
     PREVIEW_ROWS,
