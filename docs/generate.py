@@ -78,6 +78,10 @@ def _uses(path: Path, name: str) -> tuple[set[str], set[tuple[Path, str]]]:
 def _types_of(plugin: Path) -> list[str]:
     found: set[str] = set()
     seen = {(plugin, function) for function in ("extract", "hidden", "stream")}
+    if "__import__" in plugin.read_text("utf-8"):  # it loads each kind's module by name
+        for package in {file.parent for _, file, _ in _format_modules(_tree(plugin))}:
+            modules = [] if package.name == "formats" else package.glob("*.py")
+            seen |= {(module, name) for module in modules for name in ("keywords", "hidden")}
     waiting = list(seen)
     while waiting:
         types, used = _uses(*waiting.pop())

@@ -67,6 +67,7 @@ class Pipeline:
             if hasattr(hook, "before_extract") or hasattr(hook, "after_extract")
         ]
         request = Request(
+            properties=bool(settings.shows_keywords or settings.where or filters or hooks),
             text=settings.text or settings.explain,
             children=settings.children or settings.leaks or settings.explain,
             hidden=settings.leaks,

@@ -26,6 +26,7 @@ class Settings:
     delay: float = limits.WEB_DELAY_SECONDS
     # What to get from each file
     text: bool = False
+    shows_keywords: bool = True
     children: bool = False
     leaks: bool = False
     previews: bool = False

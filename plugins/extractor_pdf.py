@@ -20,13 +20,23 @@ CLAIMS = {
 }
 
 
-def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+def _version(data: Data, prev: list[Keyword]) -> str:
     header = find_header(data)
     if header is None or (header[0] and mimetype_of(prev)):
         raise UnsupportedInput
+    return header[1]
+
+
+def identify(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    _version(data, prev)
+    return prev + [Keyword("mimetype", "application/pdf")]
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    version = _version(data, prev)
     from extract.formats.pdf.properties import read_properties
 
-    return prev + read_properties(data, header[1])
+    return prev + read_properties(data, version)
 
 
 def text(filename: str, data: Data) -> Iterator[str]:
@@ -55,9 +65,9 @@ def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
 
 def _results(read: Callable[[Data], Iterable[Item]], data: Data) -> Iterator[Item]:
     """Put a failure down to its cause, so that one fault is one error whatever was asked for."""
-    from extract.formats.pdf.properties import structural_damage
-
     try:
         yield from read(data)
     except ParseError as error:
+        from extract.formats.pdf.properties import structural_damage
+
         raise ParseError(structural_damage(data) or str(error), error.keywords) from error

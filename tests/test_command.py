@@ -220,3 +220,12 @@ def test_a_doc_file_loads_neither_click_nor_another_formats_library():
 def test_a_shells_pipes(tide):
     line = f"{program()} --no-header -p title <(cat {tide}) /dev/stdin < {tide}"
     assert subprocess.check_output(["bash", "-c", line]) == b"title - Tide table\n" * 2
+
+
+def test_the_text_of_a_pdf_needs_no_properties_unless_a_filter_does():
+    from samples.printed import pdf, pdf_objects
+
+    name = write("a.pdf", pdf(pdf_objects()))
+    done = run("--text", "-i", name, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "pypdfium2" in done.err and "pypdf\n" not in done.err
+    assert done.out == run("--text", "--where", "title", name).out != ""

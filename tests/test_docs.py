@@ -100,7 +100,10 @@ def test_the_library_is_documented():
             parameters = ", ".join(inspect.signature(function).parameters)
             assert re.search(rf'{name} "?\({parameters}\)', manual), name
     guide = (ROOT / "docs/library.md").read_text()
-    assert {name for name in Settings.__annotations__ if f"`{name}`" not in guide} == {"explain"}
+    assert {name for name in Settings.__annotations__ if f"`{name}`" not in guide} == {
+        "explain",
+        "shows_keywords",
+    }
 
 
 def test_the_examples():

@@ -124,7 +124,9 @@ def command(names: tuple[str, ...], **given: Any) -> None:
         if hasattr(Form, name) and value is not None:
             setattr(form, name, value)
     form.style = _style(given)
-    sys.exit(run(settings_from(given | {"previews": bool(form.preview)}), form, list(names)))
+    only_text = given["text"] and form.style == "lines" and not form.save_binary
+    given |= {"previews": bool(form.preview), "shows_keywords": not only_text}
+    sys.exit(run(settings_from(given), form, list(names)))
 
 
 def _style(given: dict[str, Any]) -> str:

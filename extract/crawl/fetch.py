@@ -78,7 +78,7 @@ def declared_size(response: httpx.Response) -> int | None:
 
 
 def _pieces(response: httpx.Response, as_served: bool) -> Iterator[bytes]:
-    """Yield the body. Plugins see no headers, so text in an unusual charset becomes marked UTF-8."""
+    """Yield the body. Plugins see no headers, so an unusual charset becomes marked UTF-8."""
     is_text = response.headers.get("Content-Type", "").lower().startswith("text/")
     charset = codecs.lookup(response.encoding or "utf-8").name
     if as_served or not is_text or charset in _CHARSETS_KNOWN_BY_CONTENT:

@@ -6,6 +6,7 @@ import ast
 import operator
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from extract.model.dates import iso_date
@@ -117,12 +118,7 @@ def _comparison(left_node: ast.expr, op: ast.cmpop, right_node: ast.expr) -> Tes
         left.convert_for(right)
         right.convert_for(left)
         ordering = _ORDERINGS.get(type(op), operator.eq)
-        align: Callable[[Any, Any], tuple[Any, Any] | None]
-        align = _align_dates if "date" in left.kinds | right.kinds else _align
-
-        def relation(one: Any, other: Any) -> bool:
-            pair = align(one, other)
-            return pair is not None and ordering(*pair)
+        relation = partial(_is_ordered, ordering, "date" in left.kinds | right.kinds)
     else:
         raise ConfigError("compare with ==, !=, <, <=, >, >=, in or not in")
     negated = isinstance(op, ast.NotEq | ast.NotIn)
@@ -132,6 +128,11 @@ def _comparison(left_node: ast.expr, op: ast.cmpop, right_node: ast.expr) -> Tes
             relation(one, other) for one in left.values(record) for other in right.values(record)
         )
     )
+
+
+def _is_ordered(ordering: Callable[[Any, Any], bool], as_dates: bool, one: Any, other: Any) -> bool:
+    pair = _align_dates(one, other) if as_dates else _align(one, other)
+    return pair is not None and ordering(*pair)
 
 
 def _folded(value: object) -> str:

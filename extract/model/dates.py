@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from datetime import date, datetime
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from datetime import date, datetime
+else:
+    from _datetime import date, datetime  # Python 3.11's `datetime` first runs a pure-Python copy
 
 # What a clock that was never set shows: the origins of Windows, OLE, NTP, Mac, Unix and DOS time.
 _ORIGINS = frozenset(
@@ -16,11 +20,11 @@ _ZONE_HOURS |= {"MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _LONGEST_SPELLING = 80
 
 
-def iso_date(value: date | str) -> str | None:
+def iso_date(value: object) -> str | None:
     """Return the date in ISO 8601, "" if it is a zero date, or None if it is unclear."""
     if isinstance(value, date):
         return _format(value)
-    text = value.removeprefix("D:").strip()
+    text = str(value).removeprefix("D:").strip()
     if not text.strip("0-:/.TZ '+") or text.startswith("0000"):
         return ""
     try:

@@ -22,17 +22,19 @@ PAUSE = Job("")
 
 
 class Request:
-    """What to get from each file, beyond its keywords."""
+    """What to get from each file. Without `properties`, its MIME type may be its only keyword."""
 
     def __init__(
         self,
         *,
+        properties: bool = True,
         text: bool = False,
         children: bool = False,
         hidden: bool = False,
         preview: bool = False,
         trace: bool = False,
     ) -> None:
+        self.properties = properties
         self.text = text
         self.children = children
         self.hidden = hidden

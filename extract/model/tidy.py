@@ -121,11 +121,9 @@ def whole_characters(text: str) -> str:
 
 
 def _dated(name: str, value: Value, plugin: str) -> Keyword | None:
-    from datetime import date
-
     from extract.model.dates import iso_date
 
-    text = iso_date(value if isinstance(value, date) else str(value))
+    text = iso_date(value)
     if text is None:
         return Keyword("unknown date", str(value), plugin)
     return Keyword(name, text, plugin) if text else None

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from extract.model.job import Request
     from extract.model.mapped import Data
     from extract.reading.guard import Guard
     from extract.reading.identify import ClaimIndex, Match
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 class Chain:
     """The state of one file's reading: what was found, by whom, and what went wrong."""
 
-    def __init__(self, path: str, data: Data, guard: Guard, tracing: bool = False) -> None:
+    def __init__(self, path: str, data: Data, guard: Guard, request: Request) -> None:
         self.path = path
         self.data = data
         self.guard = guard
@@ -35,7 +36,7 @@ class Chain:
         self.ran: list[Plugin] = []  # those that loaded, and neither failed nor passed the file on
         self.accepted: list[Plugin] = []  # those that took it; the one that named its type first
         self.trace: list[tuple[str, str, float, str]] = []
-        self.tracing = tracing
+        self.request = request
         self._held_back: list[Match] = []
 
     def run(self, claims: ClaimIndex) -> None:
@@ -97,13 +98,14 @@ class Chain:
                 self.accepted.insert(0, plugin)
             elif damage or len(self.keywords) != len(before) or _only_adds_to(plugin, why):
                 self.accepted.append(plugin)
-        if self.tracing:
+        if self.request.trace:
             self.trace.append((plugin.name, why, perf_counter() - started, ""))
         if damage:
             self.report(plugin, damage)
 
     def _call_extract(self, plugin: Plugin) -> tuple[list[Keyword], ParseError | None]:
-        function = plugin.function("extract")
+        quick = None if self.request.properties else plugin.function("identify")
+        function = quick or plugin.function("extract")
         if function is None:
             if plugin.function("stream") is None:
                 raise TypeError("it has no function extract(filename, data, prev)")
@@ -132,7 +134,7 @@ class Chain:
         message = str(error) if len(str(error)) < 1000 else cause_of(error)
         if message not in self.errors:
             self.errors.append(message)
-        if self.tracing:
+        if self.request.trace:
             from traceback import format_exception
 
             lines = format_exception(error.__cause__ or error)

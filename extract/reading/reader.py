@@ -70,7 +70,7 @@ class Reader:
         allowance: Allowance | None = None,
         errors: list[str] | None = None,
     ) -> Iterator[Event]:
-        chain = Chain(path, data, self.guard, self.request.trace)
+        chain = Chain(path, data, self.guard, self.request)
         chain.run(self._claims)
         if errors:  # a child that is cut short is damaged for that reason, and no other
             chain.errors[:] = errors

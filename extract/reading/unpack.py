@@ -104,7 +104,7 @@ def unwrapped(
         if unpacked.data is None:
             yield wrapper
             return
-        content = Chain(child.name, unpacked.data, wrapper.guard, wrapper.tracing)
+        content = Chain(child.name, unpacked.data, wrapper.guard, wrapper.request)
         content.run(claims)
         found = [
             Keyword("content type", k.value, k.plugin) if k.type == "mimetype" else k

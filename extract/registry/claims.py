@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import marshal
+
 from extract.model.errors import ConfigError
 from extract.model.vocabulary import KEYWORD_TYPES, KINDS, KeywordType
 
@@ -9,8 +11,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+TABLE_NAME = "claims.marshal"  # see build_hook.py
 _TEXT_LISTS = ("members", "extensions", "mimetypes", "previews", "aliases")
 _OTHERS = ("signatures", "markers", "version", "types", "fallback", "default", "empty files")
+
+
+def read_claims_table(folder: str) -> dict[str, dict[str, Any]]:
+    """Return the claims, by file name, that were collected when the package was built."""
+    with open(f"{folder}/{TABLE_NAME}", "rb", buffering=0) as table:
+        return marshal.loads(table.read())  # type: ignore[no-any-return]
 
 
 def read_claims(path: str) -> dict[str, Any]:

@@ -7,12 +7,19 @@ import sys
 
 from extract import places
 from extract.model.errors import ConfigError, cause_of
-from extract.registry.claims import check_claims, declare_types, read_claims
+from extract.registry.claims import (
+    TABLE_NAME,
+    check_claims,
+    declare_types,
+    read_claims,
+    read_claims_table,
+)
 from extract.registry.plugin import ROLES, Plugin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Any
 
 
 class Catalog:
@@ -47,10 +54,11 @@ class Catalog:
             self.problems.append(f"{folder}: {cause_of(error)}")
             return
         prefix = os.path.join(os.path.abspath(folder), "")
+        table = read_claims_table(folder) if built_in and TABLE_NAME in entries else {}
         for entry in entries:
             role, name = _role_and_name(entry[:-3])
             if role and entry.endswith(".py"):
-                self._add(Plugin(role, name, prefix + entry, built_in=built_in))
+                self._add(Plugin(role, name, prefix + entry, built_in=built_in), table.get(entry))
 
     def _add_entry_point(self, entry_name: str, module: str) -> None:
         from importlib.util import find_spec
@@ -67,20 +75,20 @@ class Catalog:
         else:
             self.problems.append(f"entry point {entry_name}: there is no module {module}")
 
-    def _add(self, plugin: Plugin) -> None:
+    def _add(self, plugin: Plugin, claims: dict[str, Any] | None = None) -> None:
         if plugin.name in self.plugins[plugin.role]:
             return
         try:
-            _describe(plugin)
+            _describe(plugin, claims)
         except (ConfigError, OSError) as error:
             self.problems.append(f"{plugin.path}: {cause_of(error)}")
         else:
             self.plugins[plugin.role][plugin.name] = plugin
 
 
-def _describe(plugin: Plugin) -> None:
+def _describe(plugin: Plugin, claims: dict[str, Any] | None = None) -> None:
     if plugin.role == "extractor":
-        plugin.claims = read_claims(plugin.path)
+        plugin.claims = read_claims(plugin.path) if claims is None else claims
         if not plugin.built_in:  # the tests check ours, so that start-up need not
             check_claims(plugin.claims)
         if "types" in plugin.claims:
@@ -103,8 +111,11 @@ def _entry_points() -> Iterator[tuple[str, str]]:
         for entry in entries:
             if not entry.endswith((".dist-info", ".egg-info")):
                 continue
+            path = f"{folder}/{entry}/entry_points.txt"
+            if not os.access(path, os.R_OK):  # most have none, and this is quicker than failing
+                continue
             try:
-                with open(f"{folder}/{entry}/entry_points.txt", "rb", buffering=0) as file:
+                with open(path, "rb", buffering=0) as file:
                     section = file.read().partition(b"[extract.plugins]")[2]
             except OSError:
                 continue

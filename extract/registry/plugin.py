@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from _frozen_importlib_external import SourceFileLoader  # importlib.machinery's, already loaded
 
 from extract.model.errors import cause_of
 
@@ -44,8 +45,6 @@ class Plugin:
         if self.import_name:
             __import__(self.import_name)
             return sys.modules[self.import_name]
-        from importlib.machinery import SourceFileLoader
-
         name = f"{self.role}_{self.name}"
         module = type(sys)(name)
         module.__file__ = self.path

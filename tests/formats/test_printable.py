@@ -13,14 +13,20 @@ from samples.printable import ENCODINGS, SENTENCES, hidden_in_noise
 from extract.formats.language.runs import text_runs
 from extract.limits import GB, MB
 from extract.model import progress
+from extract.model.job import Request
 from extract.model.mapped import map_file
-from extract.testing import read
+from extract.reading.reader import Reader
+from extract.registry.discovery import Catalog
+from extract.registry.selection import Selection
+from extract.testing import read_with
 
 ENGLISH, GERMAN = SENTENCES["en"], SENTENCES["de"]
 
 
 def found(content, languages="en", kind="unknown"):
-    record = read(content, plugins=f"printable({languages})")[0]
+    selection = Selection(Catalog(), defaults=False)  # noise can look like a damaged format
+    selection.apply(f"printable({languages})")
+    [record] = read_with(Reader(selection.extractors(), Request()), content, "file")
     assert not record.errors
     return [k.value for k in record.keywords if k.type == kind and k.plugin == "printable"]
 

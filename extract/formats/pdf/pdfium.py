@@ -10,7 +10,6 @@ from contextlib import suppress
 import pypdfium2  # type: ignore[import-untyped]
 from pypdfium2 import raw
 
-from extract.formats.pdf.document import reading, unlocked_document
 from extract.formats.pdf.header import NEEDS_PASSWORD, find_header
 from extract.formats.streams import once_per_file, passed
 from extract.limits import MB
@@ -65,6 +64,8 @@ def _load(source: _FromHeader) -> Any:
 
 def _made_up_trailer(data: Data) -> bytes:
     """PDFium finds the objects of a damaged file, but needs to be told which is the catalog."""
+    from extract.formats.pdf.document import reading, unlocked_document
+
     with suppress(ParseError), reading("the catalog"):
         if catalog := unlocked_document(data).root_object.indirect_reference:
             # The file may have been cut inside a stream.
