@@ -40,7 +40,7 @@ class Invocation:
 
             self._bar = ProgressBar(self.console, total)
         gc.freeze()
-        gc.set_threshold(20_000)
+        gc.set_threshold(50_000)
         gc.enable()
         return self._pipeline
 

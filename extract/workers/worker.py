@@ -129,7 +129,7 @@ def isolate(lifeline: int) -> None:
             pass  # macOS refuses a limit below its own large reservations
     # Collecting the parent's objects would copy its pages; frequent collections slow imports.
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(50_000)
     gc.enable()
 
 
