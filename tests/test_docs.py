@@ -24,8 +24,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|toml|console)\n(.*?)^```", re.M | re.S)
 
 
-def run_session(session, env):
-    for line, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.M):
+def run_transcript(transcript, env):
+    for line, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript, re.M):
         if exported := re.fullmatch(r"export (\w+)=(.*)", line):
             env[exported[1]] = exported[2].replace("$PWD", os.getcwd())
         done = subprocess.run(line, shell=True, env=env, text=True, capture_output=True)
@@ -42,7 +42,7 @@ def test_the_code_on_a_page_works(page, here):
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     for language, code in BLOCK.findall(page.read_text()):
         if language == "console":
-            run_session(code, env)
+            run_transcript(code, env)
         elif named := re.match(r"# (\S+\.\w+)(, continued)?\n", code):
             write(named[1], (Path(named[1]).read_text() if named[2] else "") + code)
         else:

@@ -116,8 +116,10 @@ PIECES = [
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join))
 def test_whatever_is_typed_is_a_query(filled, text):
-    with closing(open_for_search(str(filled))) as connection:
-        finder = Search(connection, parse_query(text))
+    with (
+        closing(open_for_search(str(filled))) as connection,
+        closing(Search(connection, parse_query(text))) as finder,
+    ):
         assert all(finder.snippet(number) for number, _ in finder.hits([]))
 
 
@@ -279,3 +281,10 @@ def test_a_filters_passing_failure_is_made_good(plugin):
     assert index("-l", "flaky", "d").returncode == 1
     write("well")
     assert index("-l", "flaky", "d").returncode == 0 and names("words") == ["a.txt"]
+
+
+def test_snippets_of_a_long_text_with_very_many_matches(here):
+    write("d/log.txt", "tide " * 3_999 + "slack water " + "tide " * 1_000_000 + "low ebb")
+    index("d")
+    for query, match in (("tide", "[tide]"), ('"slack water"', "[slack water]"), ("ebb", "[ebb]")):
+        assert match in search(query).lines[1]

@@ -81,10 +81,12 @@ def main(words: tuple[str, ...], db: str | None, where: tuple[str, ...], **given
         tests = [parse_clause(clause) for clause in where]
         query = parse_query(text)
         try:
-            with closing(open_for_search(index_path)) as connection:
+            with (
+                closing(open_for_search(index_path)) as connection,
+                closing(Search(connection, query)) as search,
+            ):
                 if not query.wanted and not query.unwanted and (text.strip() or not tests):
                     return
-                search = Search(connection, query)
                 hits = search.hits(tests)
                 for number, record in islice(hits, limit or None):
                     found += 1

@@ -10,6 +10,7 @@ from extract import places
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"xtrc")
+TOKENIZER = "porter unicode61 remove_diacritics 2"
 SIDE_FILES = ("", "-wal", "-shm", "-journal", "-lock")
 
 _SCHEMA = f"""
@@ -46,7 +47,7 @@ CREATE TABLE records (
 );
 CREATE VIRTUAL TABLE words USING fts5 (
     title, fields, name, exact, hot, body,
-    content = records, content_rowid = id, tokenize = 'porter unicode61 remove_diacritics 2'
+    content = records, content_rowid = id, tokenize = '{TOKENIZER}'
 );
 INSERT INTO words (words, rank) VALUES ('hashsize', 16777216);
 INSERT INTO words (words, rank) VALUES ('automerge', 16);

@@ -11,7 +11,7 @@ from extract.model.vocabulary import KEYWORD_TYPES, types_named
 
 _TOKEN = re.compile(r'(-?)(?:([^\W\d][\w-]*):(?=\S))?(?:["“„]([^"“”]*)["“”]?(\*?)|([^\s"“„]+))')
 _OWN_COLUMNS = {"text": "body", "body": "body", "hot": "hot", "name": "name"}
-_FREE_COLUMNS = "{title fields name hot body}"
+_FREE_COLUMNS = "title fields name hot body"
 # The endings that the stemmer removes. A prefix that reaches into one is longer than its stem.
 _ENDINGS = (
     *("ing", "ed", "es", "er", "ers", "ation", "ational", "ization", "ize", "ate", "ator", "al"),
@@ -22,14 +22,20 @@ _SHORTEST_STEM = 3
 
 
 class Term(NamedTuple):
-    """An FTS5 expression. With `types`, it counts only in a keyword of one of those types.
+    """An FTS5 expression, and the columns that it is looked for in.
 
-    Stemming makes a prefix match too much, so a hit must also have a word that begins so.
+    With `types`, it counts only in a keyword of one of those types. Stemming makes a prefix match
+    too much, so a hit must also have a word that begins with `prefix`.
     """
 
-    match: str
-    types: tuple[str, ...] = ()
+    columns: str
+    words: str
     prefix: str = ""
+    types: tuple[str, ...] = ()
+
+    @property
+    def match(self) -> str:
+        return f"{{{self.columns}}} : {self.words}"
 
 
 class Query(NamedTuple):
@@ -73,15 +79,15 @@ def _terms(field: str, value: str, is_prefix: bool) -> list[Term]:
     prefix = re.findall(r"[^\W_]+", bare_letters(stored_form(value)))[-1:] if is_prefix else []
     start = "".join(prefix)
     if column:
-        return [Term(f"{column} : {words}", (), start)]
+        return [Term(column, words, start)]
     if not types:
-        return [Term(f"{_FREE_COLUMNS} : {words}", (), start), Term(f"exact : {exact_term(value)}")]
-    terms = [Term(f"title : {words}", (), start)] if "title" in types else []
+        return [Term(_FREE_COLUMNS, words, start), Term("exact", exact_term(value))]
+    terms = [Term("title", words, start)] if "title" in types else []
     if texts := tuple(n for n in types if KEYWORD_TYPES[n].kind == "text" and n != "title"):
-        terms.append(Term(f"fields : {words}", texts, start))
+        terms.append(Term("fields", words, start, texts))
     for name in types:
         if (kind := KEYWORD_TYPES[name].kind) != "text":
-            terms.append(Term(f"exact : {exact_term(_as_kind(kind, value), name)}"))
+            terms.append(Term("exact", exact_term(_as_kind(kind, value), name)))
     return terms
 
 

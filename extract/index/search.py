@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
+from extract.index.highlight import Highlighter
 from extract.index.query import Query, Term
 from extract.index.rows import SEARCHED_COLUMNS, indexed_values, stored_record
 from extract.index.snippet import Snippet, cut_snippet
-from extract.index.terms import MATCH_END, MATCH_START, bare_letters
+from extract.index.terms import bare_letters
 from extract.model.record import Record
 
 _WEIGHTS = {"title": 12, "fields": 3, "name": 4, "exact": 3, "hot": 5, "body": 1}
@@ -21,6 +23,7 @@ class Search:
     def __init__(self, connection: sqlite3.Connection, query: Query) -> None:
         self._connection = connection
         self._query = query
+        self._highlighter = Highlighter()
         self._wanted = " AND ".join(map(_any_of, query.wanted))
         connection.execute("BEGIN")  # one view of the index, though it is being written
 
@@ -32,8 +35,7 @@ class Search:
         excluded = self._matcher(self._query.unwanted)
         for (number,) in self._candidates():
             if not excluded(number) and all(matches(number) for matches in required):
-                row = "SELECT path, parent, keywords FROM records WHERE id = ?"
-                record = stored_record(*self._connection.execute(row, (number,)).fetchone())
+                record = stored_record(*self._columns(number, "path", "parent", "keywords"))
                 if all(test(record) for test in tests):
                     yield number, record
 
@@ -45,51 +47,44 @@ class Search:
 
     def _matcher(self, terms: list[Term]) -> Callable[[int], bool]:
         """Return the test of whether a record matches any of the terms."""
-        found = [(self._ids(term), term.prefix) for term in terms]
+        query = "SELECT rowid FROM words WHERE words MATCH ?"
+        found = [
+            (t, {row[0] for row in self._connection.execute(query, (t.match,))}) for t in terms
+        ]
         return lambda number: any(
-            number in ids and (not prefix or self._has_word(number, prefix))
-            for ids, prefix in found
+            number in ids
+            and (not term.types or self._is_in_field(number, term))
+            and (not term.prefix or self._has_word(number, term.prefix))
+            for term, ids in found
         )
 
-    def _ids(self, term: Term) -> set[int]:
-        if not term.types:
-            plain = "SELECT rowid FROM words WHERE words MATCH ?"
-            return {number for (number,) in self._connection.execute(plain, (term.match,))}
-        typed = (
-            f"SELECT words.rowid, field_types, {_highlight('fields')} "
-            "FROM words JOIN records ON records.id = words.rowid WHERE words MATCH ?"
-        )
-        return {
-            number
-            for number, types, lines in self._connection.execute(typed, (term.match,))
-            for name, line in zip(types.split("\n"), lines.split("\n"), strict=False)
-            if MATCH_START in line and name in term.types
-        }
+    def _columns(self, number: int, *names: str) -> Any:
+        query = f"SELECT {', '.join(names)} FROM records WHERE id = ?"
+        return self._connection.execute(query, (number,)).fetchone()
+
+    def _is_in_field(self, number: int, term: Term) -> bool:
+        types, lines = (text.split("\n") for text in self._columns(number, "field_types", "fields"))
+        values = [line for name, line in zip(types, lines, strict=False) if name in term.types]
+        return self._highlighter.first_match("\n".join(values), term.words) is not None
 
     def _has_word(self, number: int, prefix: str) -> bool:
-        row = f"SELECT unstored, {', '.join(SEARCHED_COLUMNS)} FROM records WHERE id = ?"
-        unstored, *stored = self._connection.execute(row, (number,)).fetchone()
+        unstored, *stored = self._columns(number, "unstored", *SEARCHED_COLUMNS)
         start = re.compile(rf"{prefix}(?<![^\W_]{prefix})")
         return any(start.search(bare_letters(text)) for text in indexed_values(stored, unstored))
 
     def snippet(self, number: int) -> Snippet:
         """Return the text around the match or, if it is in no stored text, the first words."""
-        if self._wanted:
-            columns = ", ".join(map(_highlight, _SNIPPET_COLUMNS))
-            query = f"SELECT {columns} FROM words WHERE words MATCH ? AND rowid = ?"
-            texts = self._connection.execute(query, (self._wanted, number)).fetchone()
-        else:
-            query = "SELECT substr(body, 1, 1000), title FROM records WHERE id = ?"
-            texts = self._connection.execute(query, (number,)).fetchone()
-        matching = [text for text in texts if text and MATCH_START in text]
-        return cut_snippet(next(filter(None, [*matching, *texts[:2]]), ""))
+        texts = dict(zip(_SNIPPET_COLUMNS, self._columns(number, *_SNIPPET_COLUMNS), strict=True))
+        terms = [term for group in self._query.wanted for term in group]
+        for column, text in texts.items():
+            expression = " OR ".join(term.words for term in terms if column in term.columns)
+            if marked := expression and self._highlighter.first_match(text, expression):
+                return cut_snippet(marked)
+        return cut_snippet((texts["body"] or texts["title"])[:1000])
+
+    def close(self) -> None:
+        self._highlighter.close()
 
 
 def _any_of(terms: list[Term]) -> str:
     return f"({' OR '.join(term.match for term in terms)})"
-
-
-def _highlight(column: str) -> str:
-    # FTS5's snippet() takes time quadratic in the number of matches; highlight() is linear.
-    marks = f"char({ord(MATCH_START)}), char({ord(MATCH_END)})"
-    return f"highlight(words, {SEARCHED_COLUMNS.index(column)}, {marks})"
