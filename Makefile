@@ -27,7 +27,7 @@ fuzz: .venv/.installed-test .venv/.installed-fuzz
 	$(BIN)/python tests/fuzz.py $(FUZZ_SECONDS)
 
 # Needs Debian's extract, libextractor-plugins-all, libimage-exiftool-perl, libarchive-zip-perl,
-# hunspell, hunspell-en-us, binutils and time.
+# gstreamer1.0-plugins-base, hunspell, hunspell-en-us, binutils and time.
 bench:
 	$(PYTHON) -m venv --upgrade-deps build/bench
 	$(BENCH)/pip install -q '.[cluster]' kreuzberg

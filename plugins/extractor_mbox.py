@@ -21,6 +21,7 @@ from extract.limits import KB, MB
 
 CLAIMS = {
     "version": 1,
+    "text of children": True,
     "signatures": [(0, b"From "), (3, b"From "), (1, b"From "), (2, b"From "),
                    (0, b"\xff\xfeF\0r\0o\0m\0 \0"), (0, b"\xfe\xff\0F\0r\0o\0m\0 ")],
     "mimetypes": ["application/mbox"],

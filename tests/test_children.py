@@ -121,3 +121,11 @@ def test_what_cannot_be_checked_is_never_clean(here, content):
     done = run("--leaks", "--where", "title", write("a.zip", zipped({"inner": content})))
     assert done.returncode == 1
     assert done.err.startswith("extract: a.zip!/inner: not ") and "checked" in done.err
+
+
+def test_a_mailboxs_text_is_given_once():
+    message = b"From a@example.org Thu Oct  2 09:44:33 2003\n"
+    message += b"From: a@example.org\nSubject: s\n\nahoy\n\n"
+    for children in (False, True):
+        found = read(message * 2, text=True, children=children)
+        assert sum(record.text.count("ahoy") for record in found) == 2

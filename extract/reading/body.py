@@ -78,6 +78,8 @@ def streamed_events(chain: Chain) -> Iterator[Event]:
 
 
 def text_events(chain: Chain) -> Iterator[Event]:
+    if chain.request.children and any(p.claims.get("text of children") for p in chain.accepted):
+        return
     for _, paragraph in results(chain, "text", str):
         if not (text := _tidy_paragraph(paragraph)):
             continue

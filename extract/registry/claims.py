@@ -13,7 +13,16 @@ if TYPE_CHECKING:
 
 TABLE_NAME = "claims.marshal"  # see build_hook.py
 _TEXT_LISTS = ("members", "extensions", "mimetypes", "previews", "aliases")
-_OTHERS = ("signatures", "markers", "version", "types", "fallback", "default", "empty files")
+_OTHERS = (
+    "signatures",
+    "markers",
+    "version",
+    "types",
+    "fallback",
+    "default",
+    "empty files",
+    "text of children",
+)
 
 
 def read_claims_table(folder: str) -> dict[str, dict[str, Any]]:
