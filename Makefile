@@ -27,7 +27,8 @@ fuzz: .venv/.installed-test .venv/.installed-fuzz
 	$(BIN)/python tests/fuzz.py $(FUZZ_SECONDS)
 
 # Needs Debian's extract, libextractor-plugins-all, libimage-exiftool-perl, libarchive-zip-perl,
-# gstreamer1.0-plugins-base, hunspell, hunspell-en-us, binutils and time.
+# hunspell, hunspell-en-us, binutils and time, installed with --no-install-recommends: GNU's
+# `extract -i` can hang once GStreamer has plugins.
 bench:
 	$(PYTHON) -m venv --upgrade-deps build/bench
 	$(BENCH)/pip install -q '.[cluster]' kreuzberg

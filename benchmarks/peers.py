@@ -50,14 +50,14 @@ def single_files(files: list[Path]) -> None:
     times = []
     for kind in SINGLE_KINDS:
         file = typical(files, kind)
-        times.append(medians([[EXTRACT, file], [GNU_EXTRACT, file], ["exiftool", file]], runs=15))
+        times.append(medians([[EXTRACT, file], [GNU_EXTRACT, file], ["exiftool", file]], runs=41))
         compare(f"One {kind} file", "GNU `extract`", *times[-1][:2])
     ours, gnu, exiftool = map(geometric_mean, zip(*times, strict=True))
     compare("Geometric mean of those", "GNU `extract`", ours, gnu)
     compare("The same", "`exiftool`", ours, exiftool)
     pdf = typical(files, ".pdf")
     ours, pypdf, gnu = medians(
-        [[EXTRACT, pdf], python("import pypdf"), [GNU_EXTRACT, pdf]], runs=15
+        [[EXTRACT, pdf], python("import pypdf"), [GNU_EXTRACT, pdf]], runs=41
     )
     compare("One PDF", "`import pypdf` alone", ours, pypdf)
     compare("The same", "GNU `extract`", ours, gnu)

@@ -8,7 +8,7 @@ GB = 1 << 30
 
 # Seconds that one plugin may spend on one file without progress (--timeout).
 TIMEOUT_SECONDS = 30
-# Memory of one worker process. A plugin that needs more fails on that file.
+# Memory of one worker process, on Linux. A plugin that needs more fails on that file.
 WORKER_BYTES = 4 * GB
 # Crashes and time-outs in one file, children included, before the file is given up.
 WORKER_DEATHS = 20

@@ -12,7 +12,7 @@ FATES = {
     "os.kill(os.getpid(), signal.SIGSEGV)": "extractor bad crashed (Segmentation fault",
     "os._exit(7)": "extractor bad crashed (exit status 7)",
     "re.match('(a+)+$', 'a' * 99 + 'b')": "extractor bad made no progress for 2 s",
-    "bytearray(1 << 40)": "extractor bad failed: MemoryError",
+    "bytearray(5 << 30)": "extractor bad failed: MemoryError",
 }
 
 

@@ -52,6 +52,7 @@ class Process:
         self._state = memoryview(mmap.mmap(-1, 8 * SLOTS)).cast("q")
         self._state[WAITING] = True
         self._last_seen = (0, 0)
+        self._is_capped = False
         with _forking:
             self._fork(reader)
 
@@ -79,6 +80,22 @@ class Process:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         os.set_blocking(self.orders, False)
 
+    def _cap_memory(self) -> None:
+        """Set the worker's limits from here, while it is already at work. Only Linux has them."""
+        import resource
+
+        try:
+            with open("/proc/self/statm", "rb", buffering=0) as usage:
+                inherited = int(usage.read().split()[5]) * mmap.PAGESIZE
+            soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+            cap = limits.WORKER_BYTES + inherited
+            if soft == resource.RLIM_INFINITY or soft > cap:
+                resource.prlimit(self._pid, resource.RLIMIT_DATA, (cap, hard))
+            resource.prlimit(self._pid, resource.RLIMIT_CORE, (0, 0))
+        except (AttributeError, OSError):
+            pass
+        self._is_capped = True
+
     def widen(self) -> None:
         """Let the worker run further ahead of a parent that is busy writing."""
         try:
@@ -91,6 +108,8 @@ class Process:
         order = marshal.dumps((batch.jobs, batch.done, batch.sent, batch.open, batch.fatal))
         self.unsent += len(order).to_bytes(8) + order
         self.send()
+        if not self._is_capped:
+            self._cap_memory()
 
     def send(self) -> None:
         try:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import fcntl
 import gc
 import marshal
 import os
 import struct
 from time import monotonic
 
-from extract import limits
 from extract.model import progress
 from extract.model.job import Job
 from extract.reading.events import TAIL, failure_event, leaves_open
@@ -109,33 +109,14 @@ def _current_folder() -> str:
 
 
 def isolate(lifeline: int) -> None:
-    """Cut this process off from the terminal, cap its memory, and tie its life to its parent's."""
-    import fcntl
-    import resource
-
+    """Cut this process off from the terminal, and tie its life to its parent's."""
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in range(3):
         os.dup2(nowhere, descriptor)
     # The parent's end closing raises SIGIO, which ends even a worker that is stuck in C.
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-    cap = limits.WORKER_BYTES + _inherited_bytes(resource.getpagesize())
-    if soft == resource.RLIM_INFINITY or soft > cap:
-        try:
-            resource.setrlimit(resource.RLIMIT_DATA, (cap, hard))
-        except ValueError:
-            pass  # macOS refuses a limit below its own large reservations
     # Collecting the parent's objects would copy its pages; frequent collections slow imports.
     gc.freeze()
     gc.set_threshold(50_000)
     gc.enable()
-
-
-def _inherited_bytes(page_size: int) -> int:
-    try:
-        with open("/proc/self/statm", "rb", buffering=0) as usage:
-            return int(usage.read().split()[5]) * page_size
-    except OSError:
-        return 0
