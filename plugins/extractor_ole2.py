@@ -53,7 +53,15 @@ def _module(name: str) -> ModuleType:
     return sys.modules[name]
 
 
+def identify(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    return _describe(data, prev, with_properties=False)
+
+
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    return _describe(data, prev, with_properties=True)
+
+
+def _describe(data: Data, prev: list[Keyword], with_properties: bool) -> list[Keyword]:
     if mimetype_of(prev):
         raise UnsupportedInput
     with parsing("the OLE2 directory", [Keyword("mimetype", kinds.UNKNOWN.mimetype)]):
@@ -62,8 +70,10 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         raise UnsupportedInput
     found = [Keyword("mimetype", kind.mimetype)]
     root = root_storage(data)
-    sources = [*summaries(root), _container_keywords(root, kind)] if root else []
-    if kind.module:
+    sources = [_container_keywords(root, kind)] if root else []
+    if root and with_properties:
+        sources[:0] = summaries(root)
+    if kind.module and with_properties:
         sources.insert(2, _module(kind.module).keywords(data))
     # Damage in one part does not keep the others from being read.
     causes = []

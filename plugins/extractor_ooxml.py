@@ -31,14 +31,23 @@ _IMPORTED = (".docx", ".rtf", ".htm", ".html", ".mht")
 _NOBODY = Keyword("reviewer", "Author")
 
 
-def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+def _describe(data: Data, prev: list[Keyword], with_properties: bool) -> list[Keyword]:
     if mimetype_of(prev) or data[:2] != b"PK":
         return prev
     package = open_package(data)
     if not package.mimetype:
         return prev
     identity = [Keyword("mimetype", package.mimetype)]
-    return prev + read_all([identity, *property_readers(package)], package.check_whole)
+    readers = property_readers(package) if with_properties else []
+    return prev + read_all([identity, *readers], package.check_whole)
+
+
+def identify(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    return _describe(data, prev, with_properties=False)
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    return _describe(data, prev, with_properties=True)
 
 
 def text(filename: str, data: Data) -> Iterator[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from extract import Child, Data, Keyword, ParseError, Part, UnsupportedInput, mimetype_of
 from extract.formats.pdf.header import find_header
+from extract.formats.streams import once_per_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +21,12 @@ CLAIMS = {
 }
 
 
+@once_per_file
+def _earlier(data: Data) -> set[str]:
+    """Return what has been read of this file so far, and so may have reported its damage."""
+    return set()
+
+
 def _version(data: Data, prev: list[Keyword]) -> str:
     header = find_header(data)
     if header is None or (header[0] and mimetype_of(prev)):
@@ -28,12 +35,15 @@ def _version(data: Data, prev: list[Keyword]) -> str:
 
 
 def identify(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if b"%%EOF" not in data[-1024:]:  # PDFium would give part of the text, and not say so
+        return extract(filename, data, prev)
     _version(data, prev)
     return prev + [Keyword("mimetype", "application/pdf")]
 
 
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     version = _version(data, prev)
+    _earlier(data).add("properties")
     from extract.formats.pdf.properties import read_properties
 
     return prev + read_properties(data, version)
@@ -68,6 +78,8 @@ def _results(read: Callable[[Data], Iterable[Item]], data: Data) -> Iterator[Ite
     try:
         yield from read(data)
     except ParseError as error:
+        if not _earlier(data):
+            raise
         from extract.formats.pdf.properties import structural_damage
 
         raise ParseError(structural_damage(data) or str(error), error.keywords) from error

@@ -229,3 +229,16 @@ def test_the_text_of_a_pdf_needs_no_properties_unless_a_filter_does():
     done = run("--text", "-i", name, env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "pypdfium2" in done.err and "pypdf\n" not in done.err
     assert done.out == run("--text", "--where", "title", name).out != ""
+
+
+def test_text_alone_is_the_same_text_with_the_same_damage():
+    from samples import all_samples
+
+    samples = [s for name in ("pdf", "ooxml", "odf", "ole2", "rtf") for s in all_samples()[name]()]
+    names = [write(f"{n}", sample) for n, sample in enumerate(samples)]
+    quick, full = run("--text", *names), run("--text", "--where", "mimetype", *names)
+    assert (quick.out, quick.err) == (full.out, full.err)
+    cut = [write(f"cut{n}", sample[: len(sample) * 2 // 3]) for n, sample in enumerate(samples)]
+    quick, full = run("--text", *cut), run("--text", "--where", "mimetype", *cut)
+    named = [{line.split(": ")[1] for line in done.err.splitlines()} for done in (quick, full)]
+    assert named[0] == named[1] != set()

@@ -93,7 +93,7 @@ def text_events(chain: Chain) -> Iterator[Event]:
 
 def _tidy_paragraph(paragraph: str) -> str:
     text = str.__str__(paragraph).rstrip()
-    if text.isprintable():
+    if text.isprintable() or text.replace("\t", " ").isprintable():
         return text
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     for invisible in "\0\ufeff\xad":

@@ -102,10 +102,11 @@ def _role_and_name(stem: str) -> tuple[str, str]:
 
 def _entry_points() -> Iterator[tuple[str, str]]:
     """Yield the `extract.plugins` group. importlib.metadata alone would triple start-up time."""
+    standard = (library := os.path.dirname(os.__file__), f"{library}/lib-dynload")
     # Python puts the script's folder or the current one first, and plugins never come from there.
     for folder in sys.path[0 if sys.flags.safe_path else 1 :]:
         try:
-            entries = os.listdir(folder)
+            entries = [] if folder in standard else os.listdir(folder)
         except OSError:
             continue
         for entry in entries:

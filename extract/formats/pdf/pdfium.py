@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import threading
-from contextlib import suppress
 
 import pypdfium2  # type: ignore[import-untyped]
 from pypdfium2 import raw
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 # No two threads may be inside PDFium at once, even with different documents.
 LOCK = threading.RLock()
+_CATALOG_BYTES = MB // 16
+_OBJECT_NUMBER = re.compile(rb"(?<!\d)(\d{1,10})\s+\d+\s+obj")
 _HELD_BYTES = 16 * MB
 
 
@@ -64,13 +66,10 @@ def _load(source: _FromHeader) -> Any:
 
 def _made_up_trailer(data: Data) -> bytes:
     """PDFium finds the objects of a damaged file, but needs to be told which is the catalog."""
-    from extract.formats.pdf.document import reading, unlocked_document
-
-    with suppress(ParseError), reading("the catalog"):
-        if catalog := unlocked_document(data).root_object.indirect_reference:
-            # The file may have been cut inside a stream.
-            return b"\nendstream\nendobj\ntrailer\n<</Root %d 0 R>>\n" % catalog.idnum
-    return b""
+    catalog = data.rfind(b"/Catalog", 0)
+    numbers = _OBJECT_NUMBER.findall(data[max(catalog - _CATALOG_BYTES, 0) : max(catalog, 0)])
+    # The file may have been cut inside a stream.
+    return b"\nendstream\nendobj\ntrailer\n<</Root %s 0 R>>\n" % numbers[-1] if numbers else b""
 
 
 class Pages:
