@@ -30,9 +30,10 @@ fuzz: .venv/.installed-test .venv/.installed-fuzz
 # hunspell, hunspell-en-us, binutils and time, installed with --no-install-recommends: GNU's
 # `extract -i` can hang once GStreamer has plugins.
 bench:
-	$(PYTHON) -m venv --upgrade-deps build/bench
-	$(BENCH)/pip install -q '.[cluster]' kreuzberg
+	$(PYTHON) -m venv --clear --upgrade-deps build/bench
+	$(BENCH)/pip install -q . kreuzberg
 	$(BENCH)/python benchmarks/peers.py $(CORPUS)
+	$(BENCH)/pip install -q '.[cluster]'
 	$(BENCH)/python benchmarks/features.py $(CORPUS)
 	$(BENCH)/python benchmarks/printable.py $(BENCH)/extract
 	$(BENCH)/python benchmarks/large.py

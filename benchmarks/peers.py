@@ -42,7 +42,7 @@ def batches(files: list[Path]) -> None:
     compare(f"{len(files):,} files", peer, ours, min(gnu, exiftool))
     compare("The same with `-j 1`", peer, alone, min(gnu, exiftool))
     documents = [file for file in files if file.parent.name == "document"]
-    ours, theirs = medians([[EXTRACT, "--text", *documents], python(KREUZBERG, *documents)], runs=3)
+    ours, theirs = medians([[EXTRACT, "--text", *documents], python(KREUZBERG, *documents)], runs=5)
     compare(f"`--text`, {len(documents):,} documents", "Kreuzberg", ours, theirs)
 
 
