@@ -163,7 +163,8 @@ def test_mailbox(line_end):
     }
     records = {record.path: record for record in read(source, "b", text=True, children=True)}
     assert records["b!/2.eml"].text == "Later\nFrom here\nFrom there on"
-    assert records["b"].text == f"{records['b!/1.eml'].text}\n{records['b!/2.eml'].text}"
+    [whole] = read(source, text=True)
+    assert whole.text == f"{records['b!/1.eml'].text}\n{records['b!/2.eml'].text}"
     assert "b!/1.eml!/Fähre.txt" in records
 
 
