@@ -98,6 +98,8 @@ POSTSCRIPT_SETUP_BYTES = 2 * MB
 DVI_SPECIALS_BYTES = 256 * KB
 # One pdfmark in a PostScript or DVI file. Entries before its last so many bytes are not reported.
 PDFMARK_BYTES = 16 * KB
+# Groups inside one another in an RTF document.
+RTF_GROUPS = 100_000
 # One picture or object in an RTF document. A larger one is an error.
 RTF_EMBEDDED_BYTES = 512 * MB
 # Markup of one property, comment or field code in an RTF document. The rest is cut.

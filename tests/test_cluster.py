@@ -63,6 +63,9 @@ def test_a_cluster_gives_the_local_output_even_if_a_worker_is_killed(plugin, her
         assert "title - Tide table" in run("--scheduler", address, "-", stdin=page()).lines
         indexed = run("--scheduler", address, "d/a.zip", name="extract-index")
         assert indexed.out == "1 read, 0 unchanged, 0 removed\n"
+        long = write("long.txt", ("many words " * 5000 + "\n\n") * 1300)  # too much for one task
+        texts = [run("--text", *where, long, "d/a.zip") for where in ([], ["--scheduler", address])]
+        assert len(texts[0].out) > 70_000_000 and texts[0].stdout == texts[1].stdout
         processes[2].kill()
         done = run("--scheduler", address, "--timeout", 1, "d/a.zip")
         assert done.returncode == 1 and "has no workers" in done.err

@@ -196,3 +196,18 @@ def test_the_charset_of_a_response_is_honoured(serve):
     site = serve({"/": "Северная пристань".encode("koi8-r")})
     site.charset = "; charset=koi8-r"
     assert run("--text", site.url).lines == ["Северная пристань"]
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "message"),
+    [
+        ("WEB_DEPTH", 2, "more than 2 deep"),
+        ("WEB_ADDRESSES", 2, "limit of 2 addresses"),
+        ("WEB_SECONDS", 0, "took more than 0 s"),
+    ],
+)
+def test_a_long_site_meets_a_limit(serve, monkeypatch, limit, value, message):
+    site = serve({f"/{number}": links(str(number + 1)) for number in range(20)})
+    monkeypatch.setattr(limits, limit, value)
+    found = list(scan(f"{site.url}/0", recursive=True, delay=0))
+    assert len(found) < 6 and message in found[-1].errors[0]

@@ -123,6 +123,8 @@ def test_a_document_that_is_cut_short_keeps_its_text():
 def test_endless_nesting_is_refused():
     with pytest.raises(ParseError, match="nested"):
         paragraphs(rb"{\footnote " * 200 + b"}" * 200)
+    with pytest.raises(ParseError, match="groups are nested"):
+        paragraphs(b"{" * 200_000 + b"}" * 200_000)
 
 
 def test_fields_under_endless_groups_are_passed_over():

@@ -175,6 +175,8 @@ class _Story:
             elif name not in _STORIES:
                 self._ready.append(group)
             return group
+        if len(self._outer) >= limits.RTF_GROUPS:
+            raise ParseError(f"groups are nested over {limits.RTF_GROUPS:,} deep")
         self._outer.append(self._format)
         self._format = self._format.copy()
         if name == b"upr":  # two versions of the same text, of which the second is in Unicode
