@@ -50,7 +50,8 @@ class Pipeline:
         self.catalog = Catalog()
         config = Config(settings.config)
         selection = self._select(config)
-        hooks = [construct(self.catalog, "hook", *row) for row in config.hooks + selection.hooks]
+        named_hooks = config.hooks + selection.hooks
+        hooks = [construct(self.catalog, "hook", *row) for row in named_hooks]
         self.hooks = Hooks(hooks, self.report)
         self.sources = Sources(settings, self.hooks)
         for _, hook in hooks:
@@ -63,7 +64,7 @@ class Pipeline:
         # The names and settings of the filters and hooks on which a record's content depends.
         self.record_changers = filters + [
             row
-            for row, (_, hook) in zip(config.hooks + selection.hooks, hooks, strict=True)
+            for row, (_, hook) in zip(named_hooks, hooks, strict=True)
             if hasattr(hook, "before_extract") or hasattr(hook, "after_extract")
         ]
         request = Request(

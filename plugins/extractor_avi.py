@@ -1,9 +1,9 @@
 """AVI: streams, INFO tags and a camera's capture time."""
 
 from extract import Data, Keyword
-from extract.formats.media.audio import Salvage
 from extract.formats.media.chunks import RIFF, add_tags, chunks, info_keywords
 from extract.formats.media.video import required_streams
+from extract.formats.salvage import Salvage
 
 CLAIMS = {"version": 1, "signatures": [(8, b"AVI ")], "aliases": ["riff", "gstreamer"]}
 

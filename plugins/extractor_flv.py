@@ -6,9 +6,9 @@ import struct
 
 from extract import Data, Keyword
 from extract.formats.damage import parsing
-from extract.formats.media.audio import Salvage
 from extract.formats.media.tags import add_missing, named_tag
 from extract.formats.media.video import required_streams
+from extract.formats.salvage import Salvage
 from extract.formats.strings import decode_undeclared, dimensions
 from extract.formats.timestamps import unix_date
 

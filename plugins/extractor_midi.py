@@ -6,8 +6,8 @@ import struct
 
 from extract import Data, Keyword, ParseError, limits
 from extract.formats.damage import parsing
-from extract.formats.media.audio import Salvage
 from extract.formats.media.chunks import IFF, RIFF, chunks, info_keywords
+from extract.formats.salvage import Salvage
 from extract.formats.strings import decode_undeclared
 
 CLAIMS = {"version": 1, "signatures": [(0, b"MThd\0\0\0"), (8, b"RMID")]}

@@ -5,7 +5,8 @@ from __future__ import annotations
 from extract import Data, Keyword, ParseError, limits, mimetype_of
 from extract.formats.boxes import XMP_BOX_ID, Box, boxes, brands, find_box
 from extract.formats.damage import parsing
-from extract.formats.media.audio import Salvage, mutagen_parsing, open_section, stream_keywords
+from extract.formats.media.audio import mutagen_parsing, open_section, stream_keywords
+from extract.formats.salvage import Salvage
 from extract.formats.timestamps import macintosh_date
 
 CLAIMS = {

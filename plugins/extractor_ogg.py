@@ -6,7 +6,6 @@ import struct
 
 from extract import Data, Keyword, ParseError, limits
 from extract.formats.media.audio import (
-    Salvage,
     mutagen_class,
     mutagen_parsing,
     open_section,
@@ -14,6 +13,7 @@ from extract.formats.media.audio import (
 )
 from extract.formats.media.tags import picture_keywords
 from extract.formats.media.vorbis import flac_picture, read_comments
+from extract.formats.salvage import Salvage
 from extract.formats.streams import passed
 from extract.limits import OGG_STREAMS, OGG_TAIL_BYTES
 

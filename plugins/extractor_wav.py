@@ -6,8 +6,8 @@ import struct
 
 from extract import Data, Keyword, ParseError
 from extract.formats.damage import parsing
-from extract.formats.media.audio import Salvage
 from extract.formats.media.chunks import IFF, RIFF, add_tags, chunk_text, chunks, info_keywords
+from extract.formats.salvage import Salvage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,6 +11,30 @@ if TYPE_CHECKING:
     from extract.model.keyword import Keyword
 
 
+class Salvage:
+    """Guards parts of a file that do not depend on each other, such as tags and stream headers.
+
+    Damage in one `with` block is held until `finish`, which raises it with all that was found.
+    """
+
+    def __init__(self, found: list[Keyword]) -> None:
+        self._found = found
+        self._message = ""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, ParseError):
+            self._message = self._message or str(error)
+        return isinstance(error, ParseError)
+
+    def finish(self) -> list[Keyword]:
+        if self._message:
+            raise ParseError(self._message, self._found)
+        return self._found
+
+
 def read_all(
     sources: Iterable[Iterable[Keyword]], check_whole: Callable[[], None]
 ) -> list[Keyword]:
@@ -18,21 +42,19 @@ def read_all(
 
     Damage that `check_whole` reports comes first, as it is the likely cause of the rest.
     """
-    found: dict[Keyword, None] = {}
-    damage = None
+    found: list[Keyword] = []
+    salvage = Salvage(found)
+    distinct: dict[Keyword, None] = {}
     for source in sources:
-        try:
+        with salvage:
             for keyword in source:
-                found[keyword] = None
-        except ParseError as error:
-            damage = damage or str(error)
+                distinct[keyword] = None
+    found += distinct
     try:
         check_whole()
     except ParseError as error:
-        damage = str(error)
-    if damage:
-        raise ParseError(damage, found)
-    return list(found)
+        raise ParseError(str(error), found) from error
+    return salvage.finish()
 
 
 def with_cause(paragraphs: Iterable[str], check_whole: Callable[[], None]) -> Iterator[str]:

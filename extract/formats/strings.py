@@ -2,6 +2,14 @@
 
 from extract.model.keyword import Keyword
 
+# UTF-32 comes first, since its little-endian mark begins with that of UTF-16.
+WIDE_BYTE_ORDER_MARKS = (
+    (b"\xff\xfe\0\0", "utf-32"),
+    (b"\0\0\xfe\xff", "utf-32"),
+    (b"\xff\xfe", "utf-16"),
+    (b"\xfe\xff", "utf-16"),
+)
+
 
 def decode_undeclared(raw: bytes, legacy: str = "cp1252") -> str:
     """Decode text whose format names no encoding: UTF-8 if valid, else its old code page."""

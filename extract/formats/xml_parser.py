@@ -7,6 +7,7 @@ import pyexpat
 
 from extract import limits
 from extract.formats.damage import parsing
+from extract.formats.strings import WIDE_BYTE_ORDER_MARKS
 from extract.model.errors import ParseError
 
 TYPE_CHECKING = False
@@ -15,10 +16,7 @@ if TYPE_CHECKING:
 
 # How a document begins in the encodings that are not based on ASCII (XML 1.0, appendix F).
 _WIDE_STARTS = (
-    (b"\xff\xfe\0\0", "utf-32"),
-    (b"\0\0\xfe\xff", "utf-32"),
-    (b"\xff\xfe", "utf-16"),
-    (b"\xfe\xff", "utf-16"),
+    *WIDE_BYTE_ORDER_MARKS,
     (b"<\0\0\0", "utf-32-le"),
     (b"\0\0\0<", "utf-32-be"),
     (b"<\0", "utf-16-le"),

@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 from extract.formats.streams import once_per_file
+from extract.formats.strings import WIDE_BYTE_ORDER_MARKS
 from extract.limits import PROLOG_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from extract.model.mapped import Data
 
-_MARKS = (
-    (b"\xef\xbb\xbf", "utf-8-sig"),
-    (b"\xff\xfe\0\0", "utf-32"),
-    (b"\0\0\xfe\xff", "utf-32"),
-    (b"\xff\xfe", "utf-16"),
-    (b"\xfe\xff", "utf-16"),
-)
+_MARKS = ((b"\xef\xbb\xbf", "utf-8-sig"), *WIDE_BYTE_ORDER_MARKS)
 
 
 def marked_encoding(head: bytes) -> str | None:

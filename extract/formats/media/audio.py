@@ -7,7 +7,6 @@ import io
 
 from extract import limits
 from extract.formats.damage import parsing
-from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
@@ -15,30 +14,6 @@ if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
     from extract.model.mapped import Data
-
-
-class Salvage:
-    """Guards parts of a file that do not depend on each other, such as tags and stream headers.
-
-    Damage in one `with` block is held until `finish`, which raises it with all that was found.
-    """
-
-    def __init__(self, found: list[Keyword]) -> None:
-        self._found = found
-        self._message = ""
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
-        if isinstance(error, ParseError):
-            self._message = self._message or str(error)
-        return isinstance(error, ParseError)
-
-    def finish(self) -> list[Keyword]:
-        if self._message:
-            raise ParseError(self._message, self._found)
-        return self._found
 
 
 def mutagen_parsing(what: str) -> parsing:

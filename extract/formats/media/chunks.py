@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from extract.formats.media.audio import Salvage
+    from extract.formats.salvage import Salvage
     from extract.model.mapped import Data
 
     # The name, where the content starts, and where the header says that it ends.
