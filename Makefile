@@ -6,13 +6,17 @@ FUZZ_SECONDS ?= 30
 BIN := .venv/bin
 BENCH := build/bench/bin
 
-.PHONY: demo test lint docs fuzz bench clean
+.PHONY: demo test limits lint docs fuzz bench clean
 
 demo: .venv/.installed
 	$(BIN)/extract examples/sample.doc
 
 test: .venv/.installed-test
 	$(BIN)/pytest -q
+
+# Tries every limit at its real size. It needs about 12 GB of free disk.
+limits: .venv/.installed-test
+	$(BIN)/pytest -q -m 'large or not large' tests/limits
 
 lint: .venv/.installed-test .venv/.installed-lint
 	$(BIN)/ruff check .
