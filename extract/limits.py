@@ -15,6 +15,8 @@ WORKER_DEATHS = 20
 
 # --- Any file
 
+# One name in the list of --files-from. With a longer one, the list is refused.
+LISTED_NAME_BYTES = 64 * KB
 # Keywords in one record.
 KEYWORDS = 1_000_000
 # Characters in one value. A longer value is cut, and ends in an ellipsis.
@@ -49,6 +51,8 @@ UNPACKED_RATIO = 200
 DECODED_PIXELS = 250_000_000
 # Characters of body text that a preview shows. It says if there is more.
 PREVIEW_CHARACTERS = 200_000
+# Keywords that a preview shows. It says how many more there are.
+PREVIEW_KEYWORDS = 2000
 # Size of all parts of one file's preview.
 PREVIEW_BYTES = 64 * MB
 # Pages of a PDF that a preview shows. It says how many more there are.

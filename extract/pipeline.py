@@ -20,12 +20,12 @@ from extract.registry.selection import Selection
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator, Iterable, Iterator
-    from typing import Any
 
     from extract.model.job import Job
     from extract.model.keyword import Options
     from extract.registry.plugin import Plugin
     from extract.settings import Settings
+    from extract.workers import Workers
 
 
 class Pipeline:
@@ -61,6 +61,8 @@ class Pipeline:
                 self.sources.keep_out_of(folder)
         filters = config.filters + selection.filters
         self.filters = self._build_filters(filters)
+        if settings.filename or any("filesize" in link.uses for link in self.filters.links):
+            selection.add("filename", {})
         # The names and settings of the filters and hooks on which a record's content depends.
         self.record_changers = filters + [
             row
@@ -68,7 +70,7 @@ class Pipeline:
             if hasattr(hook, "before_extract") or hasattr(hook, "after_extract")
         ]
         request = Request(
-            properties=bool(settings.shows_keywords or settings.where or filters or hooks),
+            brief=not (settings.shows_keywords or settings.where or filters or hooks),
             text=settings.text or settings.explain,
             children=settings.children or settings.leaks or settings.explain,
             hidden=settings.leaks,
@@ -89,9 +91,6 @@ class Pipeline:
             selection.add(name, options)
         for specification in settings.libraries:
             selection.apply(specification)
-        asked = " ".join([*settings.select, *settings.where]).lower()
-        if settings.filename or "filesize" in asked:
-            selection.add("filename", {})
         for name, values in (("hash", settings.hashes), ("printable", settings.languages)):
             if values:
                 selection.add(name, {"value": ",".join(values)})
@@ -119,11 +118,11 @@ class Pipeline:
             ]
         )
 
-    def _build_workers(self) -> Any:
+    def _build_workers(self) -> Workers:
         settings = self.settings
         if settings.timeout <= 0 or (settings.jobs is not None and settings.jobs < 1):
             raise ConfigError("the time limit and the number of workers must be positive")
-        workers: Any
+        workers: Workers
         if settings.in_process or not hasattr(os, "fork"):
             from extract.workers.inline import Inline
 

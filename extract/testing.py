@@ -4,27 +4,24 @@ from __future__ import annotations
 
 import os
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from io import BytesIO
+from typing import Any
 
 from extract import limits
+from extract.model.errors import ReadingFailed
 from extract.model.job import Job, Request
 from extract.model.keyword import Options, Value
 from extract.model.record import Record
 from extract.model.vocabulary import KEYWORD_TYPES
 from extract.reading.events import assemble
-from extract.reading.guard import Guard, PluginFailure
+from extract.reading.guard import Guard
 from extract.reading.reader import Reader
 from extract.reading.spool import Spool
 from extract.registry.claims import check_claims
 from extract.registry.discovery import Catalog
 from extract.registry.plugin import Plugin
 from extract.registry.selection import Selection
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
 
 _FOREIGN = (
     b"\0",
@@ -41,7 +38,7 @@ class _StrictGuard(Guard):
     def call(self, plugin: Plugin | None, function: Callable[..., Any], *arguments: object) -> Any:
         try:
             return super().call(plugin, function, *arguments)
-        except PluginFailure as failure:
+        except ReadingFailed as failure:
             raise AssertionError(str(failure)) from failure.__cause__
 
 

@@ -22,23 +22,15 @@ CLAIMS = {
 }
 
 
-def _describe(data: Data, prev: list[Keyword], with_properties: bool) -> list[Keyword]:
+def extract(filename: str, data: Data, prev: list[Keyword], brief: bool = False) -> list[Keyword]:
     if mimetype_of(prev):
         return prev
     document = open_document(data)
     if not document.mimetype:
         return prev
     identity = [Keyword("mimetype", document.mimetype)]
-    readers = property_readers(document) if with_properties else []
+    readers = [] if brief else property_readers(document)
     return prev + read_all([identity, *readers], document.check_whole)
-
-
-def identify(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    return _describe(data, prev, with_properties=False)
-
-
-def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    return _describe(data, prev, with_properties=True)
 
 
 def text(filename: str, data: Data) -> Iterator[str]:

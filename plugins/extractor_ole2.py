@@ -9,11 +9,12 @@ from extract.formats.damage import parsing
 from extract.formats.legacy_office import kinds
 from extract.formats.legacy_office.summary import summaries
 from extract.formats.ole import SIGNATURE, open_ole, root_storage
+from extract.formats.salvage import read_all
 from extract.formats.streams import once_per_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
     from types import ModuleType
 
     from extract import Child, Data, Part
@@ -53,39 +54,26 @@ def _module(name: str) -> ModuleType:
     return sys.modules[name]
 
 
-def identify(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    return _describe(data, prev, with_properties=False)
-
-
-def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    return _describe(data, prev, with_properties=True)
-
-
-def _describe(data: Data, prev: list[Keyword], with_properties: bool) -> list[Keyword]:
+def extract(filename: str, data: Data, prev: list[Keyword], brief: bool = False) -> list[Keyword]:
     if mimetype_of(prev):
         raise UnsupportedInput
     with parsing("the OLE2 directory", [Keyword("mimetype", kinds.UNKNOWN.mimetype)]):
         kind = _kind(data)
     if kind is None or kind is kinds.OUTLOOK:
         raise UnsupportedInput
-    found = [Keyword("mimetype", kind.mimetype)]
     root = root_storage(data)
-    sources = [_container_keywords(root, kind)] if root else []
-    if root and with_properties:
-        sources[:0] = summaries(root)
-    if kind.module and with_properties:
-        sources.insert(2, _module(kind.module).keywords(data))
-    # Damage in one part does not keep the others from being read.
-    causes = []
-    for source in sources:
-        try:
-            with parsing("the document"):
-                found.extend(source)
-        except ParseError as error:
-            causes.append(str(error))
-    if causes:
-        raise ParseError(causes[-1], found)
-    return prev + found
+    sources = [] if brief or not root else list(summaries(root))
+    if kind.module and not brief:
+        sources.append(_module(kind.module).keywords(data))
+    if root:
+        sources.append(_container_keywords(root, kind))
+    identity = [Keyword("mimetype", kind.mimetype)]
+    return prev + read_all([identity, *map(_guarded, sources)], root.check if root else None)
+
+
+def _guarded(keywords: Iterable[Keyword]) -> Iterator[Keyword]:
+    with parsing("the document"):
+        yield from keywords
 
 
 def _container_keywords(root: Storage, kind: kinds.Kind) -> Iterator[Keyword]:
@@ -93,7 +81,6 @@ def _container_keywords(root: Storage, kind: kinds.Kind) -> Iterator[Keyword]:
         yield Keyword("encrypted", True)
     if any(name in root for name in _MACRO_STORAGES):
         yield Keyword("has macros", True)
-    root.check()
 
 
 def _body(data: Data) -> ModuleType | None:

@@ -31,23 +31,15 @@ _IMPORTED = (".docx", ".rtf", ".htm", ".html", ".mht")
 _NOBODY = Keyword("reviewer", "Author")
 
 
-def _describe(data: Data, prev: list[Keyword], with_properties: bool) -> list[Keyword]:
+def extract(filename: str, data: Data, prev: list[Keyword], brief: bool = False) -> list[Keyword]:
     if mimetype_of(prev) or data[:2] != b"PK":
         return prev
     package = open_package(data)
     if not package.mimetype:
         return prev
     identity = [Keyword("mimetype", package.mimetype)]
-    readers = property_readers(package) if with_properties else []
+    readers = [] if brief else property_readers(package)
     return prev + read_all([identity, *readers], package.check_whole)
-
-
-def identify(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    return _describe(data, prev, with_properties=False)
-
-
-def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    return _describe(data, prev, with_properties=True)
 
 
 def text(filename: str, data: Data) -> Iterator[str]:

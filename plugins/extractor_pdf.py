@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from extract import Child, Data, Keyword, ParseError, Part, UnsupportedInput, mimetype_of
 from extract.formats.pdf.header import find_header
-from extract.formats.streams import once_per_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,32 +20,16 @@ CLAIMS = {
 }
 
 
-@once_per_file
-def _earlier(data: Data) -> set[str]:
-    """Return what has been read of this file so far, and so may have reported its damage."""
-    return set()
-
-
-def _version(data: Data, prev: list[Keyword]) -> str:
+def extract(filename: str, data: Data, prev: list[Keyword], brief: bool = False) -> list[Keyword]:
     header = find_header(data)
     if header is None or (header[0] and mimetype_of(prev)):
         raise UnsupportedInput
-    return header[1]
-
-
-def identify(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    if b"%%EOF" not in data[-1024:]:  # PDFium would give part of the text, and not say so
-        return extract(filename, data, prev)
-    _version(data, prev)
-    return prev + [Keyword("mimetype", "application/pdf")]
-
-
-def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    version = _version(data, prev)
-    _earlier(data).add("properties")
+    # Of a file that is cut short, PDFium would give part of the text, and not say so.
+    if brief and b"%%EOF" in data[-1024:]:
+        return prev + [Keyword("mimetype", "application/pdf")]
     from extract.formats.pdf.properties import read_properties
 
-    return prev + read_properties(data, version)
+    return prev + read_properties(data, header[1])
 
 
 def text(filename: str, data: Data) -> Iterator[str]:
@@ -78,8 +61,6 @@ def _results(read: Callable[[Data], Iterable[Item]], data: Data) -> Iterator[Ite
     try:
         yield from read(data)
     except ParseError as error:
-        if not _earlier(data):
-            raise
         from extract.formats.pdf.properties import structural_damage
 
         raise ParseError(structural_damage(data) or str(error), error.keywords) from error

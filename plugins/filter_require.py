@@ -10,6 +10,7 @@ class Filter:
         if not types:
             raise ConfigError("types is empty; name at least one keyword type")
         self._meanings = [resolve_type(given) for given in types]
+        self.uses = {name for names in self._meanings for name in names}
 
     def process(self, record: Record, forward: Forward) -> None:
         present = {keyword.type for keyword in record.keywords}

@@ -12,11 +12,11 @@ class Filter:
     streaming = True
 
     def __init__(self, *, types: list[str] | None = None, exclude: list[str] | None = None) -> None:
-        self._kept = {name for given in types or () for name in resolve_type(given)}
+        self.uses = {name for given in types or () for name in resolve_type(given)}
         self._dropped = {name for given in exclude or () for name in resolve_type(given)}
 
     def _keeps(self, keyword: Keyword) -> bool:
-        return (not self._kept or keyword.type in self._kept) and keyword.type not in self._dropped
+        return (not self.uses or keyword.type in self.uses) and keyword.type not in self._dropped
 
     def process(self, record: Record, forward: Forward) -> None:
         record.keywords = list(filter(self._keeps, record.keywords))

@@ -1,7 +1,7 @@
 """Keep only the records for which a clause holds, as --where does."""
 
 from extract import Forward, Record
-from extract.formats.clause import parse_clause
+from extract.formats.clause import parse_clause, types_in
 
 
 class Filter:
@@ -11,6 +11,7 @@ class Filter:
 
     def __init__(self, *, clause: str) -> None:
         self._holds = parse_clause(clause)
+        self.uses = types_in(clause)
 
     def process(self, record: Record, forward: Forward) -> None:
         record.collect_keywords()

@@ -217,3 +217,11 @@ def test_dropping_repeats_hides_no_leak_and_sizes_need_no_flag(here):
     name = write("a.html", page("Quay Studio", author="Quay Studio"))
     assert run("--leaks", "-r", name).lines[1:] == ["author name - Quay Studio"]
     assert run("--where", "filesize > 10", "-p", "title", name).lines == ["title - Quay Studio"]
+
+
+def test_the_size_is_added_only_where_its_type_is_named(here):
+    name = write("a.html", page("On filesize"))
+    assert "filesize -" not in run("--where", '"filesize" in title', name).out
+    assert run("-p", "FileSize", name).lines == [f"filesize - {len(page('On filesize'))}.00 Bytes"]
+    config = write("c.toml", '[[filter]]\nname = "where"\nclause = "filesize > 10"')
+    assert run("--config", config, "-p", "title", name).lines == ["title - On filesize"]

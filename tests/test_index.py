@@ -283,6 +283,28 @@ def test_a_filters_passing_failure_is_made_good(plugin):
     assert index("-l", "flaky", "d").returncode == 0 and names("words") == ["a.txt"]
 
 
+@pytest.mark.parametrize(
+    ("failure", "is_read_again"),
+    [("os.abort()", True), ("1 / 0", True), ("damaged('extractor fan is broken')", False)],
+)
+@pytest.mark.parametrize("function", ["extract(filename, data, prev)", "text(filename, data)"])
+def test_a_plugins_failure_is_tried_again_but_damage_is_not(
+    plugin, function, failure, is_read_again
+):
+    source = f"""
+        import os
+        from extract import Keyword, ParseError
+        CLAIMS = {{"signatures": [(0, b"ACME")]}}
+        def damaged(message): raise ParseError(message)
+        def extract(filename, data, prev): return [Keyword("mimetype", "text/x-acme")]
+        def {function}: {failure}
+        """
+    plugin("extractor_acme", source)
+    write("d/a.acme", "ACME")
+    assert index("d").returncode == 1
+    assert index("d").out.startswith("1 read" if is_read_again else "0 read")
+
+
 def test_snippets_of_a_long_text_with_very_many_matches(here):
     write("d/log.txt", "tide " * 3_999 + "slack water " + "tide " * 1_000_000 + "low ebb")
     index("d")

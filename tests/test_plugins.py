@@ -1,6 +1,7 @@
 """Discovery, claims, and what a faulty plugin costs."""
 
 import os
+from pathlib import Path
 
 import pytest
 from command import page, picture, records, run, write, zipped
@@ -143,3 +144,17 @@ def test_a_plugin_may_add_only_a_leak_check(plugin):
     source = "def extract(f, d, p): return p\ndef hidden(f, d): yield Keyword('reviewer', 'Editor')"
     plugin("extractor_check", f"from extract import Keyword\n{source}")
     assert run("--leaks", write("a.txt", "words")).lines[1:] == ["reviewer - Editor"]
+
+
+def test_a_plugin_is_told_when_its_type_alone_will_do(plugin):
+    source = """
+        from extract import Keyword
+        def extract(filename, data, prev, options, brief=False):
+            open("told", "w").write(str(brief))
+            return [Keyword("mimetype", "text/x-acme")]
+        """
+    plugin("extractor_acme", source)
+    name = write("a", "words")
+    for arguments, told in (([], "False"), (["--text"], "True"), (["--text", "--json"], "False")):
+        assert run(*arguments, name).returncode == 0
+        assert Path("told").read_text() == told

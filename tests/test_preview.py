@@ -108,3 +108,10 @@ def test_in_a_browser_pictures_load_and_nothing_from_a_file_runs(here):
     colours = Image.open("shot.png").convert("RGB").getcolors(1 << 20)
     assert sum(n for n, (r, g, b) in colours if r < 9 and 120 < g < 136 and 120 < b < 136) > 5000
     assert sum(n for n, colour in colours if colour == (255, 0, 255)) > 1000
+
+
+def test_a_gallery_inside_its_own_input_does_not_show_itself(here):
+    write("d/a.html", page())
+    for _ in range(2):
+        assert run("-R", "d", "--preview", "d").returncode == 0
+    assert sorted(os.listdir("d")) == [".extract-preview", "1-a.html", "a.html", "index.html"]

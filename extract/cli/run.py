@@ -42,6 +42,10 @@ def run(settings: Settings, form: Form, names: list[str]) -> int:
         crawls = settings.recursive and any(os.path.isdir(n) or is_url(n) for n in names)
         open_ended = bool(crawls or form.files_from or settings.children or settings.leaks)
         all_names = _all_names(names, form)
+        if form.preview:
+            from extract.output.preview.folder import MANIFEST
+
+            settings.ignore = [*settings.ignore, MANIFEST]
         pipeline = invocation.build_pipeline(settings, None if open_ended else len(names))
         for folder in filter(None, (form.preview, form.save_binary)):
             os.makedirs(folder, exist_ok=True)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from extract.model.errors import Setback
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -64,7 +66,7 @@ class Hooks:
                     record.keywords = retidy(record.keywords, plugin.name)
                 except Exception as error:  # noqa: BLE001 - a stranger's hook can raise anything
                     record.keywords = before
-                    record.errors.append(plugin.describe_failure(error))
+                    record.errors.append(Setback(plugin.describe_failure(error)))
 
     def after_extract(self, record: Record, defaults: Record | None) -> None:
         """Fill the missing types from what `before_extract` set, then let the hooks change any."""

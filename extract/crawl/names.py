@@ -6,9 +6,8 @@ import os
 import select
 from collections.abc import Iterator
 
+from extract import limits
 from extract.model.job import PAUSE, Job
-
-_LONGEST_NAME = 1 << 16
 
 
 def read_names(descriptor: int, null: bool) -> Iterator[str | Job]:
@@ -27,7 +26,7 @@ def read_names(descriptor: int, null: bool) -> Iterator[str | Job]:
                 raise OSError("the list of names holds NUL bytes; use -0, or save it as UTF-8")
             if name:
                 yield "./-" if name == b"-" else os.fsdecode(name)
-        if len(rest) > _LONGEST_NAME:
+        if len(rest) > limits.LISTED_NAME_BYTES:
             raise OSError("a name in the list has no end; is -0 missing, or given by mistake?")
         if not arrived:
             return

@@ -87,7 +87,8 @@ class Site:
                 try:
                     job = self._visit(link, name, spool)
                 except OSError as error:
-                    job = Job(name, error=cause_of(error))
+                    gone = isinstance(error, FetchError) and error.status in (404, 410)
+                    job = Job(name, error=cause_of(error), gone=gone)
                 if job:
                     yield job
                     yield PAUSE  # the spool must last until it has been read

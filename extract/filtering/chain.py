@@ -8,7 +8,7 @@ from extract.model.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Collection
     from typing import Any
 
     from extract.registry.plugin import Plugin
@@ -19,6 +19,7 @@ class Link:
 
     def __init__(self, plugin: Plugin, instance: Any, report: Callable[[str, str], None]) -> None:
         self.name = plugin.name
+        self.uses: Collection[str] = getattr(instance, "uses", ())
         self.taken = self.forwarded = 0
         self.next: Callable[[Record], None] = lambda record: None
         self._plugin = plugin

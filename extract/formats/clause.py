@@ -12,7 +12,7 @@ from typing import Any
 from extract.model.dates import iso_date
 from extract.model.errors import ConfigError
 from extract.model.record import Record
-from extract.model.vocabulary import KEYWORD_TYPES, resolve_type
+from extract.model.vocabulary import KEYWORD_TYPES, resolve_type, types_named
 
 Test = Callable[[Record], bool]
 Values = Callable[[Record], Sequence[Any]]
@@ -37,6 +37,12 @@ def parse_clause(clause: str) -> Test:
         raise ConfigError(f"cannot read {clause!r}: {error.msg}; {hint}") from error
     except (ValueError, RecursionError, MemoryError) as error:
         raise ConfigError(f"cannot read the clause: {error}") from error
+
+
+def types_in(clause: str) -> set[str]:
+    """Return the keyword types that a sound clause names."""
+    names = [node.id for node in ast.walk(ast.parse(clause.strip())) if isinstance(node, ast.Name)]
+    return {found for name in names for found in types_named(name)}
 
 
 def _test(node: ast.expr) -> Test:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from extract.formats.damage import parsing
 from extract.model.errors import ParseError
 
 TYPE_CHECKING = False
@@ -36,7 +37,7 @@ class Salvage:
 
 
 def read_all(
-    sources: Iterable[Iterable[Keyword]], check_whole: Callable[[], None]
+    sources: Iterable[Iterable[Keyword]], check_whole: Callable[[], None] | None
 ) -> list[Keyword]:
     """Return the distinct keywords of every source, or raise ParseError with those that survive.
 
@@ -50,10 +51,9 @@ def read_all(
             for keyword in source:
                 distinct[keyword] = None
     found += distinct
-    try:
-        check_whole()
-    except ParseError as error:
-        raise ParseError(str(error), found) from error
+    if check_whole:
+        with parsing("the file", found):
+            check_whole()
     return salvage.finish()
 
 

@@ -1,1 +1,1 @@
-"""The search index: one SQLite file, described in docs/index-format.md."""
+"""The search index: one SQLite file, described in docs/search.md."""

@@ -12,20 +12,10 @@ from extract.index.database import SIDE_FILES
 from extract.index.recipe import Recipe
 from extract.index.rows import path_bytes, path_text
 from extract.index.store import FileEntry, Store
-from extract.model.errors import cause_of
+from extract.model.errors import Setback, cause_of
 from extract.model.job import PAUSE, Job
 from extract.model.record import Record
 from extract.pipeline import Pipeline
-
-# Failures of a plugin or a worker may pass, so such a file is read again; damage is for good.
-_PASSING_FAILURES = (
-    "extractor ",
-    "hook ",
-    "reading it ",
-    "given up ",
-    "cannot unpack it: No space",
-)
-_GONE = ("the server answered 404", "the server answered 410")
 
 
 class _Replacement:
@@ -46,7 +36,7 @@ class _Replacement:
         self._plugins.update(record.plugins)
         self._nested = self._nested or bool(record.parent or record.values("content type"))
         record.collect()
-        if any(error.startswith(_PASSING_FAILURES) for error in record.errors):
+        if any(isinstance(error, Setback) for error in record.errors):
             self.read_again()
 
     def read_again(self) -> None:
@@ -127,7 +117,7 @@ class Refresh:
             stamp = self._stamp(job)
         except OSError as error:
             self._pipeline.report(job.path, cause_of(error))
-            if job.path == root or not job.error.startswith(_GONE):
+            if job.path == root or not job.gone:
                 self._spared.append(path_bytes(_scope(root)) if is_url(root) else path)
             else:
                 self._gone.append(path)

@@ -17,6 +17,16 @@ class ParseError(Exception):
         self.keywords = list(keywords)
 
 
+class ReadingFailed(ParseError):
+    """A plugin or the machine is at fault, not the file."""
+
+
+class Setback(str):
+    """The message of an error that is no fault of the file, so reading it again may succeed."""
+
+    __slots__ = ()
+
+
 class UnsupportedInput(Exception):
     """The plugin cannot do this for this file; the next plugin is asked."""
 
@@ -33,3 +43,9 @@ def cause_of(error: BaseException) -> str:
     """Say what went wrong in one line, without the path that an OSError repeats."""
     text = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
     return " ".join(text.split())[:300] or type(error).__name__
+
+
+def message_of(error: ParseError) -> str:
+    """Return what goes among a record's errors."""
+    message = str(error) if len(str(error)) < 1000 else cause_of(error)
+    return Setback(message) if isinstance(error, ReadingFailed) else message

@@ -56,6 +56,7 @@ _SPELLINGS: dict[str, Callable[[float], str]] = {
     "duration": _clock,
     "video duration": _clock,
     "audio duration": _clock,
+    "subtitle duration": _clock,
     "total editing time": lambda seconds: _clock(seconds)[:-4],
     "exposure": _exposure,
     "aperture": lambda number: f"F{number:.3g}",

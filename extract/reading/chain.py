@@ -5,7 +5,7 @@ from __future__ import annotations
 from time import perf_counter
 
 from extract import limits
-from extract.model.errors import ParseError, UnsupportedInput, UnsupportedOutput, cause_of
+from extract.model.errors import ParseError, UnsupportedInput, UnsupportedOutput, message_of
 from extract.model.keyword import Keyword, mimetype_of
 from extract.model.tidy import tidy_keywords
 from extract.reading.identify import claims_content
@@ -76,9 +76,10 @@ class Chain:
                 self._held_back.append((plugin, why))
             # A weak hint must not bring in a format whose content is known to be another's.
             elif not (guessing and self.mimetype and claims_content(plugin)):
-                self._extract(plugin, why)
+                self._extract(plugin, why, only_adds=guessing and not claims_content(plugin))
 
-    def _extract(self, plugin: Plugin, why: str) -> None:
+    def _extract(self, plugin: Plugin, why: str, only_adds: bool = False) -> None:
+        """A plugin that `only_adds`, say, text to another's format need not find anything."""
         if plugin in self.offered:
             return
         self.offered.append(plugin)
@@ -96,7 +97,7 @@ class Chain:
             if (mimetype := mimetype_of(self.keywords)) != self.mimetype:
                 self.mimetype = mimetype
                 self.accepted.insert(0, plugin)
-            elif damage or len(self.keywords) != len(before) or _only_adds_to(plugin, why):
+            elif damage or len(self.keywords) != len(before) or only_adds:
                 self.accepted.append(plugin)
         if self.request.trace:
             self.trace.append((plugin.name, why, perf_counter() - started, ""))
@@ -104,16 +105,16 @@ class Chain:
             self.report(plugin, damage)
 
     def _call_extract(self, plugin: Plugin) -> tuple[list[Keyword], ParseError | None]:
-        quick = None if self.request.properties else plugin.function("identify")
-        function = quick or plugin.function("extract")
+        function = plugin.function("extract")
         if function is None:
             if plugin.function("stream") is None:
                 raise TypeError("it has no function extract(filename, data, prev)")
             return self.keywords, None
+        brief = {"brief": True} if self.request.brief and plugin.takes("extract", "brief") else {}
         self.rewind()
         damage = None
         try:
-            result = function(self.path, self.data, self.keywords.copy())
+            result = function(self.path, self.data, self.keywords.copy(), **brief)
         except ParseError as error:
             result, damage = self.keywords + error.keywords, error
         if not isinstance(result, list):
@@ -131,7 +132,7 @@ class Chain:
             self.data.seek(0)
 
     def report(self, plugin: Plugin | None, error: ParseError) -> None:
-        message = str(error) if len(str(error)) < 1000 else cause_of(error)
+        message = message_of(error)
         if message not in self.errors:
             self.errors.append(message)
         if self.request.trace:
@@ -141,8 +142,3 @@ class Chain:
             self.trace.append((plugin.name if plugin else "", "", 0.0, "".join(lines)))
         # The frames of a traceback keep views of the map, and large buffers, alive.
         error.__traceback__ = error.__cause__ = error.__context__ = None
-
-
-def _only_adds_to(plugin: Plugin, why: str) -> bool:
-    """Say whether a plugin that found nothing was there to add, say, text to another's format."""
-    return not claims_content(plugin) and why.startswith(("MIME type", "extension"))

@@ -7,6 +7,7 @@ with the errors that they raised. They hold only built-in types, so `marshal` ca
 from __future__ import annotations
 
 from extract.model.content import Hot, Paragraph, Part
+from extract.model.errors import Setback
 from extract.model.keyword import Keyword
 from extract.model.record import Record
 
@@ -23,8 +24,20 @@ HEAD, KEYWORD, PLAIN, HOT, MIXED, TAIL = range(6)
 def head_event(record: Record, *, streams: bool = False, text: bool = False) -> Event:
     keywords = [(keyword.type, keyword.value, keyword.plugin) for keyword in record.keywords]
     parts = [(part.name, part.mimetype, part.content) for part in record.parts]
-    found = (keywords, record.errors, record.plugins, parts, record.trace)
+    found = (keywords, _packed(record.errors), record.plugins, parts, record.trace)
     return (HEAD, record.path, record.parent, streams, text, *found)
+
+
+def tail_event(errors: list[str], trace: list[Any]) -> Event:
+    return TAIL, _packed(errors), trace
+
+
+def _packed(errors: list[str]) -> list[tuple[str, bool]]:
+    return [(str(error), isinstance(error, Setback)) for error in errors]
+
+
+def _unpacked(errors: list[tuple[str, bool]]) -> list[str]:
+    return [Setback(error) if is_setback else error for error, is_setback in errors]
 
 
 def failure_event(path: str, error: str, parent: str | None = None) -> Event:
@@ -49,6 +62,7 @@ def assemble(
     for event in events:
         _, path, parent, streams, text, keywords, errors, plugins, parts, trace = event
         record = Record(path, [Keyword(*fields) for fields in keywords], parent)
+        errors = _unpacked(errors)
         record.errors, record.plugins, record.trace = errors, plugins, trace
         if parts:
             record.parts = [Part(*fields) for fields in parts]
@@ -78,7 +92,9 @@ class _Tail:
             event, self._ahead = self._ahead or next(self._events), None
             if event[0] == TAIL:
                 self._ended = True
-                self._errors += [error for error in event[1] if error not in self._errors]
+                self._errors += [
+                    error for error in _unpacked(event[1]) if error not in self._errors
+                ]
                 self._trace += event[2]
             else:
                 yield event

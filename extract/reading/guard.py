@@ -6,7 +6,7 @@ step, and the replacement reads the file again with that step failing instead of
 
 from __future__ import annotations
 
-from extract.model.errors import ParseError, UnsupportedInput, UnsupportedOutput
+from extract.model.errors import ParseError, ReadingFailed, UnsupportedInput, UnsupportedOutput
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,10 +20,6 @@ JOB, STEP, BEAT, WAITING = range(4)
 SLOTS = 4
 
 _END = object()
-
-
-class PluginFailure(ParseError):
-    """The plugin, not the file, is at fault."""
 
 
 class Guard:
@@ -44,7 +40,7 @@ class Guard:
         self._steps = step = self._steps + 1
         if step in self._fatal:
             culprit = f"extractor {plugin.name}" if plugin else "identifying the file"
-            raise PluginFailure(f"{culprit} {self._fatal[step]}")
+            raise ReadingFailed(f"{culprit} {self._fatal[step]}")
         self._state[STEP] = step
         try:
             return function(*arguments)
@@ -52,7 +48,7 @@ class Guard:
             raise
         except BaseException as error:
             cause = plugin.describe_failure(error) if plugin else f"cannot identify it: {error!r}"
-            raise PluginFailure(cause) from error
+            raise ReadingFailed(cause) from error
         finally:
             self._state[STEP] = -step  # between steps, but still a sign of progress
 
@@ -62,7 +58,7 @@ class Guard:
         while (item := self.call(plugin, next, items, _END)) is not _END:
             if not isinstance(item, kind):
                 wrong = TypeError(f"{name}() gave a {type(item).__name__}, not a {kind.__name__}")
-                raise PluginFailure(plugin.describe_failure(wrong))
+                raise ReadingFailed(plugin.describe_failure(wrong))
             yield item
 
 

@@ -13,7 +13,7 @@ from extract.model.mapped import map_file
 from extract.model.record import Record
 from extract.model.tidy import tidy_keywords
 from extract.reading.chain import Chain
-from extract.reading.events import TAIL, failure_event, head_event
+from extract.reading.events import failure_event, head_event, tail_event
 from extract.reading.guard import Guard
 from extract.reading.identify import ClaimIndex
 
@@ -116,14 +116,14 @@ class Reader:
 
             record.parts = preview_parts(content, keywords)
         children = self._children(content) if request.children else None
-        record.errors, record.trace = chain.errors.copy(), chain.trace.copy()
+        record.errors, record.trace = chain.errors, chain.trace.copy()
         yield head_event(record, streams=streams, text=request.text)
         if streams or request.text:
             if streams:
                 yield from body.streamed_events(chain)
             if request.text:
                 yield from body.text_events(content)
-            yield TAIL, chain.errors.copy(), chain.trace[len(record.trace) :]
+            yield tail_event(chain.errors, chain.trace[len(record.trace) :])
         if children:
             yield from self._descend(chain, children, allowance)
 

@@ -27,18 +27,29 @@ class Spool:
 
     def fill(self, read: Callable[[int], bytes], limit: int) -> bool:
         """Copy up to `limit` bytes, and say whether that was all. An error keeps what was read."""
+        # A stream may give little at a time, so the start is held until its size can be judged.
+        held = bytearray()
         try:
-            while piece := read(min(_PIECE, limit - self.size + 1)):
-                file = self._file or self._open(small=len(piece) < _PIECE)
-                room = limit - self.size
-                self.size += file.write(piece[:room])
+            while piece := read(min(_PIECE, (room := limit - self.size - len(held)) + 1)):
+                held += piece[:room]
                 if len(piece) > room:
                     return False
+                if len(held) >= _PIECE:
+                    self._write(held)
                 report_progress()
             return True
         finally:
-            if self._file:
-                self._file.flush()
+            if held:
+                self._write(held)
+
+    def _write(self, held: bytearray) -> None:
+        file = self._file or self._open(small=len(held) < _PIECE)
+        try:
+            file.write(held)
+            file.flush()
+            self.size += len(held)
+        finally:
+            held.clear()
 
     def make_location(self) -> str:
         """Return the path of the bytes, even if there are none."""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import errno
 from contextlib import contextmanager
 
 from extract import limits
 from extract.model.content import Child
-from extract.model.errors import ParseError, cause_of
+from extract.model.errors import ParseError, ReadingFailed, cause_of, message_of
 from extract.model.keyword import Keyword
 from extract.model.mapped import map_file
 from extract.model.tidy import tidy_keywords
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 # Counts of a beginning would be wrong for the whole.
 _TOTALS = ("count", "duration", "unpacked size")
+_OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Allowance:
@@ -59,7 +61,7 @@ class Unpacked:
         try:
             self.whole = chain.guard.call(plugin, self._copy, child, limit)
         except ParseError as error:
-            self.errors.append(str(error))
+            self.errors.append(message_of(error))
         allowance.bytes_left -= self._spool.size
         if not self.whole and not self.errors and limit != sample:
             if limit == limits.CHILD_BYTES:
@@ -76,7 +78,8 @@ class Unpacked:
         try:
             return self._spool.fill(stream.read, limit)
         except OSError as error:
-            raise ParseError(f"cannot unpack it: {cause_of(error)}") from error
+            failure = ReadingFailed if error.errno in _OUT_OF_ROOM else ParseError
+            raise failure(f"cannot unpack it: {cause_of(error)}") from error
         finally:
             stream.close()
 

@@ -55,18 +55,24 @@ class Plugin:
     def function(self, name: str) -> Callable[..., Any] | None:
         """Return one of the plugin's functions, with its options bound, if it has that one."""
         if name not in self._functions:
-            self._functions[name] = self._bind(getattr(self.module, name, None))
+            self._functions[name] = self._bind(name)
         return self._functions[name]
 
-    def _bind(self, function: Any) -> Callable[..., Any] | None:
+    def takes(self, name: str, parameter: str) -> bool:
+        """Say whether that function of the plugin has a parameter of this name."""
+        function = getattr(self.module, name, None)
+        while hasattr(function, "__wrapped__"):
+            function = function.__wrapped__  # type: ignore[union-attr]
+        code = getattr(function, "__code__", None)
+        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount] if code else ()
+        return parameter in names
+
+    def _bind(self, name: str) -> Callable[..., Any] | None:
+        function = getattr(self.module, name, None)
         if not callable(function):
             return None
-        inner = function
-        while hasattr(inner, "__wrapped__"):
-            inner = inner.__wrapped__
-        code = getattr(inner, "__code__", None)
-        if code and "options" in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]:
-            return lambda *arguments: function(*arguments, options=self.options)
+        if self.takes(name, "options"):
+            return lambda *given, **named: function(*given, **named, options=self.options)
         return function  # type: ignore[no-any-return]
 
     def describe_failure(self, error: BaseException) -> str:

@@ -15,7 +15,7 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from extract import __version__, limits
 from extract.model.errors import ConfigError, cause_of
@@ -26,9 +26,9 @@ from extract.registry.discovery import Catalog
 from extract.registry.plugin import Plugin
 from extract.workers.pool import Pool
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from extract.reading.events import Event
+    from extract.workers import Workers
 
 _LARGEST_BATCH = 128
 _TASKS_PER_THREAD = 3
@@ -40,7 +40,7 @@ class Cluster:
     """Stands in for `local`, which still reads what only this machine has, such as stdin."""
 
     def __init__(
-        self, address: str, reader: Reader, timeout: float, local: Any, idle: Callable[[], None]
+        self, address: str, reader: Reader, timeout: float, local: Workers, idle: Callable[[], None]
     ) -> None:
         try:
             from distributed import Client

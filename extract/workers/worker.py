@@ -10,8 +10,9 @@ import struct
 from time import monotonic
 
 from extract.model import progress
+from extract.model.errors import Setback
 from extract.model.job import Job
-from extract.reading.events import TAIL, failure_event, leaves_open
+from extract.reading.events import failure_event, leaves_open, tail_event
 from extract.reading.guard import BEAT, WAITING, Guard
 
 TYPE_CHECKING = False
@@ -61,7 +62,7 @@ class Worker:
         if _current_folder() != self._home:  # a plugin has moved, and paths may be relative
             os.chdir(self._home)
         if WHOLE_FILE in fatal:
-            events = self._give_up(job, fatal[WHOLE_FILE])
+            events = self._give_up(job, Setback(fatal[WHOLE_FILE]))
         else:
             events = self._reader.events(job)
             for _ in range(self._sent):  # an earlier worker sent these before it died
@@ -77,7 +78,7 @@ class Worker:
 
     def _give_up(self, job: Job, message: str) -> Iterator[Event]:
         if self._open:
-            yield TAIL, [message], []
+            yield tail_event([message], [])
         elif self._sent:
             yield failure_event(f"{job.path}!/", message, job.path)
         else:

@@ -9,7 +9,7 @@ from itertools import count
 from extract.model.errors import ConfigError
 
 # One line for each file written: its SHA-256, and its name.
-_MANIFEST = ".extract-preview"
+MANIFEST = ".extract-preview"
 _HEADING = "extract preview 1\n"
 _ENTRY = re.compile(r"([0-9a-f]{64}) ((?:\w[\w.-]*/)?\w[\w.-]*)")
 
@@ -25,7 +25,7 @@ class PreviewFolder:
         for folder in {os.path.dirname(name) for name in ours} - {""}:
             with suppress(OSError):  # the user has put something of their own there
                 os.rmdir(self._at(folder))
-        with open(self._at(_MANIFEST), "w", encoding="utf-8") as manifest:
+        with open(self._at(MANIFEST), "w", encoding="utf-8") as manifest:
             manifest.write(_HEADING)
 
     def _at(self, name: str) -> str:
@@ -37,13 +37,13 @@ class PreviewFolder:
         )
 
     def _untouched_files(self) -> set[str]:
-        if not os.path.lexists(self._at(_MANIFEST)):
+        if not os.path.lexists(self._at(MANIFEST)):
             return set()
-        if not self._is_plain_file(_MANIFEST):
-            raise self._foreign(_MANIFEST)
-        with open(self._at(_MANIFEST), encoding="utf-8", errors="replace") as manifest:
+        if not self._is_plain_file(MANIFEST):
+            raise self._foreign(MANIFEST)
+        with open(self._at(MANIFEST), encoding="utf-8", errors="replace") as manifest:
             if manifest.readline() not in (_HEADING, ""):
-                raise self._foreign(_MANIFEST)
+                raise self._foreign(MANIFEST)
             entries = filter(None, (_ENTRY.fullmatch(line.rstrip("\n")) for line in manifest))
             return {entry[2] for entry in entries if self._digest(entry[2]) == entry[1]}
 
@@ -67,7 +67,7 @@ class PreviewFolder:
         return name
 
     def write(self, name: str, content: bytes) -> None:
-        with open(self._at(_MANIFEST), "a", encoding="utf-8") as manifest:
+        with open(self._at(MANIFEST), "a", encoding="utf-8") as manifest:
             manifest.write(f"{hashlib.sha256(content).hexdigest()} {name}\n")
         with open(self._at(name), "xb") as file:
             file.write(content)

@@ -7,6 +7,7 @@ from typing import Any
 import jinja2
 import nh3
 
+from extract import limits
 from extract.formats.saving import safe_stem
 from extract.model.content import THUMBNAIL
 from extract.model.record import Record
@@ -33,7 +34,6 @@ _ON_A_CARD = {
 }
 _EXCERPT_CHARACTERS = 420
 _FACTS_ON_A_CARD = 4
-_KEYWORDS_ON_A_PAGE = 2000
 
 
 class Gallery(Output):
@@ -63,7 +63,7 @@ class Gallery(Output):
             if isinstance(content, str):
                 content = self._render("page.html", page | {"body": plain_lines(content)})
             self._folder.write(f"{folder}/{name}", content)
-        shown = record.keywords[:_KEYWORDS_ON_A_PAGE]
+        shown = record.keywords[: limits.PREVIEW_KEYWORDS]
         rows = [(one_line(keyword.type), shown_value(keyword)) for keyword in shown]
         body = plain_lines(parts.master_html())
         master = {"body": body, "keywords": rows, "more": len(record.keywords) - len(shown)}
