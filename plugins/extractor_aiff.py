@@ -26,7 +26,8 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         return prev
     found = [Keyword("mimetype", "audio/x-aiff")]
     salvage = Salvage(found)
-    listed = list(chunks(data, 12, len(data), IFF))
+    with parsing("the list of chunks", found):
+        listed = list(chunks(data, 12, len(data), IFF))
     native = []
     common = None
     unsized_bytes = 0

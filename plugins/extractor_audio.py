@@ -7,7 +7,7 @@ from extract import Data, Keyword, mimetype_of
 from extract.formats.media.bare import bare_keywords
 
 CLAIMS = {
-    "version": 1,
+    "version": 2,
     "signatures": [
         (0, b"ID3"),
         (0, b"fLaC"),

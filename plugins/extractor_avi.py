@@ -1,11 +1,20 @@
 """AVI: streams, INFO tags and a camera's capture time."""
 
-from extract import Data, Keyword
+from __future__ import annotations
+
+from extract import Data, Keyword, ParseError
 from extract.formats.media.chunks import RIFF, add_tags, chunks, info_keywords
 from extract.formats.media.video import required_streams
 from extract.formats.salvage import Salvage
 
-CLAIMS = {"version": 1, "signatures": [(8, b"AVI ")], "aliases": ["riff", "gstreamer"]}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from extract.formats.media.chunks import Chunk
+
+CLAIMS = {"version": 2, "signatures": [(8, b"AVI ")], "aliases": ["riff", "gstreamer"]}
+_LEAST_ROW_BYTES = 8
 
 
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
@@ -13,7 +22,28 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         return prev
     found = [Keyword("mimetype", "video/x-msvideo")]
     salvage = Salvage(found)
-    listed = list(chunks(data, 12, len(data), RIFF))
-    add_tags(data, listed, info_keywords(data, listed), found, salvage)
-    required_streams(data, "Riff", found)
+    with salvage:
+        listed = list(chunks(data, 12, len(data), RIFF))
+        add_tags(data, listed, info_keywords(data, listed), found, salvage)
+        # MediaInfo trusts the count of an index, and spends minutes on a wrong one.
+        damaged = list(_overstated_indexes(data, listed))
+        required_streams(data, "Riff", found, damaged)
+        if damaged:
+            raise ParseError("an index of frames has fewer rows than it claims")
     return prev + salvage.finish()
+
+
+def _overstated_indexes(data: Data, listed: list[Chunk]) -> Iterator[int]:
+    """Yield where each OpenDML index lies that counts more rows than it has room for."""
+    for header in _lists(data, listed, b"hdrl"):
+        for stream in _lists(data, header, b"strl"):
+            for name, start, end in stream:
+                rows = int.from_bytes(data[start + 4 : start + 8], "little")
+                if name == b"indx" and rows * _LEAST_ROW_BYTES > end - start:
+                    yield start - RIFF.size
+
+
+def _lists(data: Data, listed: Iterable[Chunk], kind: bytes) -> Iterator[Iterator[Chunk]]:
+    for name, start, end in listed:
+        if name == b"LIST" and data[start : start + 4] == kind:
+            yield chunks(data, start + 4, end, RIFF)

@@ -3,6 +3,7 @@
 import struct
 
 from extract import Data, Keyword
+from extract.formats.damage import parsing
 from extract.formats.media.audio import mutagen_parsing, open_section, stream_keywords
 from extract.formats.media.chunks import add_tags, chunk_text, chunks
 from extract.formats.media.id3 import read_v2
@@ -42,14 +43,15 @@ def _dsdiff_keywords(data: Data) -> list[Keyword]:
 
     found = [Keyword("mimetype", "audio/x-dff")]
     salvage = Salvage(found)
-    listed = list(chunks(data, 16, len(data), _DSDIFF_CHUNK))
-    native = [
-        Keyword(_MASTER_TYPES[name], chunk_text(data, start + 4, end))
-        for outer_name, outer_start, outer_end in listed
-        if outer_name == b"DIIN"
-        for name, start, end in chunks(data, outer_start, outer_end, _DSDIFF_CHUNK)
-        if name in _MASTER_TYPES
-    ]
+    with parsing("the list of chunks", found):
+        listed = list(chunks(data, 16, len(data), _DSDIFF_CHUNK))
+        native = [
+            Keyword(_MASTER_TYPES[name], chunk_text(data, start + 4, end))
+            for outer_name, outer_start, outer_end in listed
+            if outer_name == b"DIIN"
+            for name, start, end in chunks(data, outer_start, outer_end, _DSDIFF_CHUNK)
+            if name in _MASTER_TYPES
+        ]
     add_tags(data, listed, native, found, salvage)
     with salvage, mutagen_parsing("the property chunk"):
         info = DSDIFFInfo(open_section(data, 0, len(data)))

@@ -7,6 +7,7 @@ from extract.formats.media.audio import open_section
 from extract.formats.media.ebml import Element
 from extract.formats.media.tags import named_tag
 from extract.formats.media.video import container_keywords
+from extract.formats.salvage import Salvage
 from extract.formats.timestamps import unix_date
 
 TYPE_CHECKING = False
@@ -37,16 +38,28 @@ _MOST_FALSE_CLUSTERS = 8
 
 
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    doc_type = Element(data, 0, 0, len(data)).first(_HEADER).first(_DOC_TYPE).text()
+    whole = Element.whole(data)
+    doc_type = whole.first(_HEADER).first(_DOC_TYPE).text()
     if doc_type not in ("matroska", "webm"):
         return prev
-    streams = container_keywords(data, "Mk")
+    found: list[Keyword] = []
+    streams: list[Keyword] = []
+    salvage = Salvage(found)
+    with salvage:
+        streams = container_keywords(data, "Mk")
     kinds = {keyword.type for keyword in streams}
     family = "audio" if "audio codec" in kinds and "video codec" not in kinds else "video"
-    found = [Keyword("mimetype", f"{family}/{'webm' if doc_type == 'webm' else 'x-matroska'}")]
-    sections = _sections(data)
+    found.append(Keyword("mimetype", f"{family}/{'webm' if doc_type == 'webm' else 'x-matroska'}"))
+    with salvage:
+        _read_sections(whole, found, any(k.type == "duration" and k.value for k in streams))
+    found += streams
+    return prev + salvage.finish()
+
+
+def _read_sections(whole: Element, found: list[Keyword], has_duration: bool) -> None:
+    sections = _sections(whole)
     if not sections[_INFO]:
-        raise ParseError("the segment's header is missing or damaged", found + streams)
+        raise ParseError("the segment's header is missing or damaged")
     found += _info_keywords(sections[_INFO][0])
     found += _tag_keywords([tag for tags in sections[_TAGS] for tag in tags.all(_TAG)])
     for chapters in sections[_CHAPTERS]:
@@ -59,19 +72,18 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         found.append(Keyword("embedded filename", name))
         if name.lower().startswith(("cover.", "cover_land.")):
             found.append(Keyword("cover picture", content.content()))
-    if not any(keyword.type == "duration" and keyword.value for keyword in streams):
-        found.append(Keyword("duration", _last_block_seconds(data, sections[_INFO][0])))
-    return prev + found + streams
+    if not has_duration:
+        found.append(Keyword("duration", _last_block_seconds(sections[_INFO][0])))
 
 
 def children(filename: str, data: Data) -> Iterator[Child]:
-    for name, content in _attachments(_sections(data)):
+    for name, content in _attachments(_sections(Element.whole(data))):
         yield Child(name, lambda at=content: open_section(data, at.start, at.end))  # type: ignore[misc]
 
 
-def _sections(data: Data) -> dict[int, list[Element]]:
+def _sections(whole: Element) -> dict[int, list[Element]]:
     """Find the metadata before the first cluster, and through the seek index any that follows."""
-    segment = Element(data, 0, 0, len(data)).first(_SEGMENT)
+    segment = whole.first(_SEGMENT)
     sections: dict[int, list[Element]] = {wanted: [] for wanted in _WANTED}
     starts = set()
 
@@ -91,7 +103,7 @@ def _sections(data: Data) -> dict[int, list[Element]]:
                 target = seek.first(_SEEK_ID).integer()
                 if target in sections and len(sections[target]) < len(_WANTED):
                     at = segment.start + seek.first(_SEEK_POSITION).integer()
-                    note(next(Element(data, 0, at, len(data)).children(), segment))
+                    note(whole.at(at) or segment)
     return sections
 
 
@@ -105,12 +117,13 @@ def _info_keywords(info: Element) -> list[Keyword]:
     ]
 
 
-def _last_block_seconds(data: Data, info: Element) -> float | None:
+def _last_block_seconds(info: Element) -> float | None:
     """A live recording, as browsers make, states no duration, so the last frame's time gives it."""
+    data = info.data
     at = len(data)
     for _ in range(_MOST_FALSE_CLUSTERS):
         at = data.rfind(_CLUSTER.to_bytes(4), max(len(data) - _TAIL_BYTES, 0), at)
-        cluster = next(Element(data, 0, at, len(data)).children(), None) if at >= 0 else None
+        cluster = info.at(at) if at >= 0 else None
         if cluster is None:
             break
         if (start := cluster.first(_TIMESTAMP)).end:

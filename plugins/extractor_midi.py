@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 
 from extract import Data, Keyword, ParseError, limits
+from extract.formats.boxes import one_more
 from extract.formats.damage import parsing
 from extract.formats.media.chunks import IFF, RIFF, chunks, info_keywords
 from extract.formats.salvage import Salvage
@@ -30,8 +31,9 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     found = [Keyword("mimetype", "audio/midi")]
     start = 0
     if data[:4] == b"RIFF" and data[8:12] == b"RMID":
-        listed = list(chunks(data, 12, len(data), RIFF))
-        found += info_keywords(data, listed)
+        with parsing("the list of chunks", found):
+            listed = list(chunks(data, 12, len(data), RIFF))
+            found += info_keywords(data, listed)
         start = next((at for name, at, _ in listed if name == b"data"), 0)
     elif data[:7] != b"MThd\0\0\0":
         return prev
@@ -43,9 +45,11 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         )
     salvage = Salvage(found)
     tracks: list[list[MetaEvent]] = []
-    at = start + 8 + header_size
+    at, count = start + 8 + header_size, 0
     # Unlike RIFF chunks, these have no padding.
     while at + IFF.size <= len(data) and data[at : at + 4].isalpha():
+        with parsing("the list of chunks", found):
+            count = one_more(count, "chunks")
         name, size = IFF.unpack_from(data, at)
         at += IFF.size + size
         if name == b"MTrk":

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from extract import Data, Keyword, ParseError, limits, mimetype_of
-from extract.formats.boxes import XMP_BOX_ID, Box, boxes, brands, find_box
+from extract.formats.boxes import PARTS_SIDE_BY_SIDE, XMP_BOX_ID, Box, boxes, brands, find_box
 from extract.formats.damage import parsing
 from extract.formats.media.audio import mutagen_parsing, open_section, stream_keywords
 from extract.formats.salvage import Salvage
 from extract.formats.timestamps import macintosh_date
 
 CLAIMS = {
-    "version": 1,
+    "version": 2,
     "signatures": [
         (4, b"ftyp"),
         (4, b"moov"),
@@ -74,7 +74,8 @@ def _sound_boxes(data: Data) -> list[Box]:
                 break
             listed.append(box)
     except ParseError:
-        pass
+        if len(listed) == PARTS_SIDE_BY_SIDE:
+            raise
     return listed
 
 
@@ -129,18 +130,22 @@ def _read_movie(data: Data, top: dict[bytes, Box], found: list[Keyword], salvage
 
 
 def _other_streams(header: Data | bytes, tracks: list[Box], salvage: Salvage) -> list[Keyword]:
-    from extract.formats.media.mp4_tables import overstated_tables
+    from extract.formats.media.mp4_tables import als_switches, overstated_tables
     from extract.formats.media.video import container_keywords
 
     # MediaInfo trusts the count of a table, and spends minutes on a wrong one.
     damaged: list[Box] = []
+    blanked: list[int] = []
     for track in tracks:
         with salvage:
+            blanked += als_switches(header, track)
             damaged.extend(overstated_tables(header, track))
     with salvage:
         if damaged:
             raise ParseError("a table of samples has fewer rows than it claims")
-    return container_keywords(header, "Mpeg4", [table.start - 4 for table in damaged])
+    with salvage:
+        return container_keywords(header, "Mpeg4", blanked + [table.start - 4 for table in damaged])
+    return []
 
 
 def _movie_header(data: Data, moov: Box) -> tuple[Data | bytes, Box]:

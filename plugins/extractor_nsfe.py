@@ -3,6 +3,7 @@
 import struct
 
 from extract import Data, Keyword, ParseError, limits
+from extract.formats.boxes import one_more
 from extract.formats.damage import parsing
 from extract.formats.media.chiptune import credit_keywords, nes_keywords
 from extract.formats.media.fields import fixed_text
@@ -18,9 +19,11 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     if data[:4] != b"NSFE" or data[7:8] != b"\0":
         return prev
     found = [Keyword("mimetype", "audio/x-nsfe")]
-    at = 4
+    at, count = 4, 0
+    seen = {b"DATA"}
     with parsing("a chunk", found):
         while at < len(data):
+            count = one_more(count, "chunks")
             size, name = _CHUNK.unpack_from(data, at)
             start = at + _CHUNK.size
             at = start + size
@@ -28,7 +31,8 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
                 break
             if at > len(data) or not name.isalnum():
                 raise ParseError("a chunk is cut short or damaged")
-            if name != b"DATA":
+            if name not in seen:  # the format allows each kind once
+                seen.add(name)
                 found += _chunk_keywords(name, data[start : min(at, start + limits.MB)])
     return prev + found
 

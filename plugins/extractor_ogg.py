@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-CLAIMS = {"version": 1, "signatures": [(0, b"OggS\0")], "aliases": ["gstreamer"]}
+CLAIMS = {"version": 2, "signatures": [(0, b"OggS\0")], "aliases": ["gstreamer"]}
 
 _CAPTURE = b"OggS\0"
 # By the start of a stream's first packet: the codec, the bytes before the comments in its second
@@ -58,8 +58,9 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     if data[:5] != _CAPTURE:
         return prev
     openings: list[tuple[bytes, _Page]] = []
+    has_more_streams = False
     for page in _pages(data, 0):
-        if not page.flags & _BEGINS_STREAM or len(openings) == OGG_STREAMS:
+        if not page.flags & _BEGINS_STREAM or (has_more_streams := len(openings) == OGG_STREAMS):
             break
         openings.append((data[page.body : page.body + 5], page))
     audio = next((opening for opening in openings if opening[0] in _AUDIO), None)
@@ -68,6 +69,9 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         Keyword("mimetype", "video/ogg" if video else "audio/ogg" if audio else "application/ogg")
     ]
     salvage = Salvage(found)
+    with salvage:
+        if has_more_streams:
+            raise ParseError(f"only the first {OGG_STREAMS} streams are read")
     for magic, page in filter(None, (video, audio)):
         with salvage:
             _read_tags(data, page, magic, found)

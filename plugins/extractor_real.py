@@ -3,6 +3,7 @@
 import struct
 
 from extract import Data, Keyword, ParseError
+from extract.formats.boxes import one_more
 from extract.formats.damage import parsing
 from extract.formats.media.fields import fixed_text
 from extract.formats.media.tags import add_missing
@@ -32,14 +33,16 @@ def _media_keywords(data: Data) -> list[Keyword]:
 
     found = [Keyword("mimetype", "application/vnd.rn-realmedia")]
     salvage = Salvage(found)
-    at = 0
-    while at + _CHUNK.size <= len(data):
-        name, size = _CHUNK.unpack_from(data, at)
-        if name == b"CONT":
-            found += _tags(data, at + 10, 2)
-        if name == b"DATA" or size < _CHUNK.size:
-            break
-        at += size
+    at = count = 0
+    with salvage:
+        while at + _CHUNK.size <= len(data):
+            count = one_more(count, "chunks")
+            name, size = _CHUNK.unpack_from(data, at)
+            if name == b"CONT":
+                found += _tags(data, at + 10, 2)
+            if name in (b"CONT", b"DATA") or size < _CHUNK.size:
+                break
+            at += size
     add_missing(found, id3.v1_keywords(data[id3.v1_start(data) :]))
     with salvage:
         required_streams(data, "Rm", found)

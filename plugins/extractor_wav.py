@@ -30,9 +30,10 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     found = [Keyword("mimetype", "audio/x-wav")]
     salvage = Salvage(found)
     header = IFF if data[:4] == b"RIFX" else RIFF
-    listed = _chunks(data, header)
+    with parsing("the list of chunks", found):
+        listed = _chunks(data, header)
+        native = info_keywords(data, listed, header)
     spans = {name: (start, end) for name, start, end in reversed(listed)}
-    native = info_keywords(data, listed, header)
     if b"bext" in spans:
         native += _broadcast_keywords(data, *spans[b"bext"])
     add_tags(data, listed, native, found, salvage)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 
 from extract import Data, Keyword, ParseError, Part
+from extract.formats.boxes import one_more
 from extract.formats.images.metadata import Metadata
 from extract.formats.images.values import size_keyword
 
@@ -34,9 +35,10 @@ def _walk(data: Data, metadata: Metadata) -> None:
     found = metadata.first
     found.append(Keyword("mimetype", "image/webp"))
     end = min(len(data), 8 + int.from_bytes(data[4:8], "little"))
-    frames = milliseconds = 0
+    count = frames = milliseconds = 0
     at = 12
     while at == 12 or at + 8 <= end:
+        count = one_more(count, "chunks")
         kind, size = struct.unpack_from("<4sI", data, at)
         start = at + 8
         if at == 12:

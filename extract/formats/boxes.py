@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from extract.model.mapped import Data
 
 XMP_BOX_ID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
+# Boxes or chunks in one container. Each takes time and memory, and a file can hold millions.
+PARTS_SIDE_BY_SIDE = 500_000
 _HEADER = struct.Struct(">I4s")
 _LONGEST_BRAND_LIST = 256
 
@@ -30,15 +32,24 @@ class Box:
         self.cut_short = cut_short
 
 
+def one_more(count: int, parts: str) -> int:
+    """Count a box or a chunk, and raise ParseError if it is one too many."""
+    if count >= PARTS_SIDE_BY_SIDE:
+        raise ParseError(f"there are more than {PARTS_SIDE_BY_SIDE:,} {parts} side by side")
+    return count + 1
+
+
 def boxes(data: Data | bytes, start: int = 0, end: int | None = None) -> Iterator[Box]:
     """Yield the boxes that follow one another from `start` to `end`, without reading them.
 
     The children of a box are `boxes(data, box.start, box.end)`; add 4 to the start for a "full"
-    box such as `meta`. A size too small for a header raises ParseError.
+    box such as `meta`. A size too small for a header, or too many boxes, raise ParseError.
     """
     end = len(data) if end is None else min(end, len(data))
     # Fewer bytes than a header are padding: QuickTime ends some lists with four zeros.
+    count = 0
     while start + 8 <= end:
+        count = one_more(count, "boxes")
         size, kind = _HEADER.unpack_from(data, start)
         content = start + 8
         if size == 1:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 
 from extract import limits
 from extract.formats.damage import parsing
@@ -24,18 +25,20 @@ PREVIEW_SIDE = 1024
 # What Pillow's readers raise for damage, besides the errors that `parsing` knows.
 PILLOW_ERRORS = (SyntaxError, RuntimeError, KeyError, TypeError, ZeroDivisionError, AssertionError)
 # Pillow would also take PostScript, and hand it to Ghostscript.
-_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "ICO", "JPEG2000", "PSD", "PCX")
+_FORMATS = ("PNG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "ICO", "JPEG2000", "PSD", "PCX", "CUR")
+_JPEG_SIGNATURE = b"\xff\xd8\xff"
 # Pillow's Transpose values that undo each Exif orientation.
 _TRANSPOSES = {2: 0, 3: 3, 4: 1, 5: 5, 6: 4, 7: 6, 8: 2}
 _ORIENTATION_TAG = 0x112
+_BAND_PIXELS = 4_000_000
 _COLOR_SPACES = {"1": "grayscale", "L": "grayscale", "P": "indexed", "RGB": "RGB", "RGBA": "RGBA"}
 
 
-class unguarded_pillow:  # noqa: N801 - it is used like a function
-    """Lift Pillow's pixel limit and silence its warnings, for one block.
+class _PillowSettings:
+    """Put our limit on pixels in place of Pillow's and silence its warnings, for one block.
 
-    Both are settings of the whole process. The limit stops Pillow from even telling a large
-    picture's size, so whoever decodes inside the block checks the size first.
+    Both are settings of the whole process. Pillow checks the limit itself, which matters where
+    it decodes on opening, as in an icon.
     """
 
     def __enter__(self) -> None:
@@ -45,13 +48,18 @@ class unguarded_pillow:  # noqa: N801 - it is used like a function
 
         self._warnings = warnings.catch_warnings(action="ignore")
         self._warnings.__enter__()
-        self._limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        self._limit = Image.MAX_IMAGE_PIXELS
+        Image.MAX_IMAGE_PIXELS = limits.DECODED_PIXELS // 2  # it refuses at twice its setting
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         from PIL import Image
 
         Image.MAX_IMAGE_PIXELS = self._limit
         self._warnings.__exit__(None, None, None)
+        if isinstance(error, Image.DecompressionBombError):
+            raise ParseError(
+                f"the picture has more than {limits.DECODED_PIXELS:,} pixels to draw"
+            ) from error
 
 
 def picture_preview(data: Data) -> Iterator[Part]:
@@ -97,18 +105,15 @@ def shrink(stream: BinaryIO, side: int, orientation: int | None = None) -> tuple
     """
     from PIL import Image
 
-    with parsing("the picture", (), *PILLOW_ERRORS), unguarded_pillow():
+    with parsing("the picture", (), *PILLOW_ERRORS), _PillowSettings():
         try:
-            picture: Image.Image = Image.open(stream, formats=(*_FORMATS, "CUR"))
+            picture = _opened(stream, side)
         except (OSError, ValueError, *PILLOW_ERRORS) as error:
             # A header that Pillow refuses may be sound: it knows only the common variants.
             raise UnsupportedInput("this kind of picture cannot be decoded") from error
-        picture.draft("RGB", (2 * side, 2 * side))  # JPEG decodes at a fraction of its size
-        if picture.width * picture.height > limits.DECODED_PIXELS:
-            raise ParseError(f"the picture has more than {limits.DECODED_PIXELS:,} pixels to draw")
         picture.load()
         orientation = orientation or picture.getexif().get(_ORIENTATION_TAG)
-        picture = _in_display_colors(picture)
+        picture = _in_display_colors(_reduced(picture, side))
         picture.thumbnail((side, side))
         if orientation in _TRANSPOSES:
             picture = picture.transpose(Image.Transpose(_TRANSPOSES[orientation]))
@@ -119,12 +124,57 @@ def shrink(stream: BinaryIO, side: int, orientation: int | None = None) -> tuple
     return encoded.getvalue(), f"image/{kind.lower()}"
 
 
-def _in_display_colors(picture: Image) -> Image:
+def _opened(stream: BinaryIO, side: int) -> Image:
+    """JPEG decodes at a fraction of its size, so a picture far above the limit may be drawn."""
+    from PIL import Image
+    from PIL.JpegImagePlugin import JpegImageFile
+
+    stream.seek(0)
+    is_jpeg = stream.read(len(_JPEG_SIGNATURE)) == _JPEG_SIGNATURE
+    stream.seek(0)
+    if not is_jpeg:
+        return Image.open(stream, formats=_FORMATS)
+    picture = JpegImageFile(stream)
+    # The header of the scan was the last thing read: it ends in the number of its components,
+    # two bytes for each, and three more. Unless one scan is all, the whole picture is held.
+    components = len(picture.getbands())
+    stream.seek(-(6 + 2 * components), io.SEEK_CUR)
+    is_one_scan = stream.read(3) == bytes([0, 6 + 2 * components, components])
+    held = 0 if is_one_scan and not picture.info.get("progressive") else math.prod(picture.size)
+    picture.draft("RGB", (2 * side, 2 * side))
+    if max(held, math.prod(picture.size)) > limits.DECODED_PIXELS:
+        raise Image.DecompressionBombError
+    return picture
+
+
+def _reduced(picture: Image, side: int) -> Image:
+    """Bring a large picture near its final size band by band, so that it is never copied whole."""
+    from PIL import Image
+
+    factor = max(picture.size) // (2 * side)
+    if factor < 2 or math.prod(picture.size) <= _BAND_PIXELS:
+        return picture
+    mode = _working_mode(picture)
+    small = Image.new(mode, (-(-picture.width // factor), -(-picture.height // factor)))
+    rows = factor * max(_BAND_PIXELS // (factor * picture.width), 1)
+    for top in range(0, picture.height, rows):
+        band = picture.crop((0, top, picture.width, min(top + rows, picture.height)))
+        small.paste(band.convert(mode).reduce(factor), (0, top // factor))
+    return small
+
+
+def _working_mode(picture: Image) -> str:
     if picture.mode.startswith(("I", "F")):
+        return "F"
+    return "RGBA" if picture.has_transparency_data else "L" if picture.mode in "1L" else "RGB"
+
+
+def _in_display_colors(picture: Image) -> Image:
+    mode = _working_mode(picture)
+    picture = picture if picture.mode == mode else picture.convert(mode)
+    if mode == "F":
         # Converting would clip deep samples to white, so they are scaled to 8 bits first.
-        picture = picture.convert("F")
         brightest = picture.getextrema()[1]
         scale = 255 / brightest if isinstance(brightest, float) and brightest > 0 else 1
         return picture.point(lambda sample: sample * scale).convert("L")
-    mode = "RGBA" if picture.has_transparency_data else "L" if picture.mode in "1L" else "RGB"
-    return picture if picture.mode == mode else picture.convert(mode)
+    return picture

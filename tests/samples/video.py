@@ -4,7 +4,7 @@ import struct
 import uuid
 import zlib
 
-from samples.audio import COVER, info_list, mp3_frames, riff
+from samples.audio import COVER, info_list, mp3_frames, riff, wav
 
 JUNE_2013 = 1_371_289_287  # 2013-06-15T09:41:27Z, in Unix time
 _MATRIX = struct.pack(">9I", 1 << 16, 0, 0, 0, 1 << 16, 0, 0, 0, 1 << 30)
@@ -42,6 +42,17 @@ def mono_aac_track():
     return track(b"soun", box(b"mp4a", struct.pack(">6xH8xHH4xI", 1, 2, 16, 44100 << 16), esds))
 
 
+def als_track(wav_header_size=44, frames_listed=False):
+    """Lossless audio, whose settings hold the header of the WAV file that it came from."""
+    samples, list_switches = (0xFFFFFFFF, b"\1\x80") if frames_listed else (16000, bytes(2))
+    config = b"\xf8\x9e\0\x3e\x80\0ALS\0" + struct.pack(">IIHBH", 8000, samples, 1, 0x24, 0)
+    config += list_switches + struct.pack(">3xII", wav_header_size, 0) + wav(samples=bytes(8))
+    decoder = b"\x40\x15" + bytes(11) + bytes([5, len(config)]) + config
+    stream = b"\0\1\0" + bytes([4, len(decoder)]) + decoder + b"\6\1\2"
+    esds = box(b"esds", bytes(4), bytes([3, len(stream)]), stream)
+    return track(b"soun", box(b"mp4a", struct.pack(">6xH8xHH4xI", 1, 2, 16, 8000 << 16), esds))
+
+
 def item(name, value, form=1):
     return box(name, box(b"data", struct.pack(">II", form, 0), value))
 
@@ -74,10 +85,12 @@ def phone_movie(**how):
     return movie(video_track(), meta, title, brand=b"qt  ", **how)
 
 
-def chaptered_movie():
-    titles = track(b"text", box(b"text", bytes(52)), number=2, sizes=(5, 5), offset=28)
+def chaptered_movie(names=("One", "Two")):
+    samples = [len(name.encode()).to_bytes(2) + name.encode() for name in names]
+    sizes = [len(sample) for sample in samples]
+    titles = track(b"text", box(b"text", bytes(52)), number=2, sizes=sizes, offset=28)
     refers = box(b"tref", box(b"chap", struct.pack(">I", 2)))
-    return movie(video_track(extra=refers), titles, media=b"\0\3One\0\3Two")
+    return movie(video_track(extra=refers), titles, media=b"".join(samples))
 
 
 def element(number, *parts):
@@ -94,14 +107,19 @@ def matroska_tag(level, **tags):
     return element(0x7373, element(0x63C0, element(0x68CA, bytes([level]))), *simple)
 
 
-def matroska(*tags, duration=2000.0):
+def matroska(*tags, duration=2000.0, before_tracks=b""):
     length = element(0x4489, struct.pack(">d", duration)) if duration else b""
     info = element(0x1549A966, element(0x2AD7B1, b"\x0f\x42\x40"), length, element(0x5741, "Muxer"))
     size = element(0xE0, element(0xB0, b"\x40"), element(0xBA, b"\x30"))
     entry = element(0xAE, element(0xD7, b"\1"), element(0x83, b"\1"), element(0x86, "V_VP8"), size)
     chapter = element(0xB6, element(0x80, element(0x85, "Opening")))
     attached = element(0x61A7, element(0x466E, "cover.png"), element(0x465C, COVER))
-    body = info + element(0x1654AE6B, entry) + element(0x1043A770, element(0x45B9, chapter))
+    body = (
+        info
+        + before_tracks
+        + element(0x1654AE6B, entry)
+        + element(0x1043A770, element(0x45B9, chapter))
+    )
     body += element(0x1941A469, attached)
     body += element(0x1F43B675, element(0xE7, b"\x03\xe8"), element(0xA3, b"\x81\x01\xf4\x80\0"))
 
@@ -117,10 +135,10 @@ def _bitmap_header():
     return struct.pack("<IiiHH4s20x", 40, 64, 48, 1, 24, b"MJPG")
 
 
-def avi():
+def avi(index=b""):
     main = riff(b"avih", struct.pack("<10I16x", 40000, 0, 0, 0, 50, 0, 1, 0, 64, 48))
     stream = riff(b"strh", struct.pack("<8s12x4I20x", b"vidsMJPG", 1, 25, 0, 50))
-    streams = riff(b"LIST", b"strl" + stream + riff(b"strf", _bitmap_header()))
+    streams = riff(b"LIST", b"strl" + stream + riff(b"strf", _bitmap_header()) + index)
     header = riff(
         b"LIST", b"hdrl" + main + streams + riff(b"IDIT", b"THU OCT 26 16:46:04 2006\n\0")
     )
@@ -195,7 +213,13 @@ def real_media():
 
 
 SAMPLES = {
-    "mp4": lambda: [m4a(), phone_movie(), phone_movie(compressed=True), chaptered_movie()],
+    "mp4": lambda: [
+        m4a(),
+        phone_movie(),
+        phone_movie(compressed=True),
+        chaptered_movie(),
+        movie(als_track()),
+    ],
     "matroska": lambda: [matroska(matroska_tag(50, TITLE="Film")), matroska(duration=0)],
     "avi": lambda: [avi()],
     "mpeg": lambda: [mpeg_video()],

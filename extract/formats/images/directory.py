@@ -73,6 +73,8 @@ class Directory:
         count = min(claimed, (len(tiff.data) - start) // tiff.entry.size)
         if count < claimed:
             tiff.note_damage("a directory is cut short")
+        elif count > most_tags == TIFF_TAGS:
+            tiff.note_damage(f"a directory has more than {TIFF_TAGS:,} tags")
         self.end += count * tiff.entry.size
         table = tiff.data[start : start + min(count, most_tags) * tiff.entry.size]
         rows = list(tiff.entry.iter_unpack(table))

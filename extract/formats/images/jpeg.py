@@ -70,6 +70,7 @@ def read_jpeg(data: Data | bytes, metadata: Metadata, at: int = 0, is_main: bool
         for marker, start, end in segments(data, at):
             if marker in _FRAMES and is_main:
                 metadata.first += _frame(data, marker, start)
+                is_main = False  # a search for the height may cross the file, so it is done once
             elif marker == _COMMENT:
                 comment = text_unless_binary(metadata.take(data, start, end))
                 metadata.last.append(Keyword("comment", comment))

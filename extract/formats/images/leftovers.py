@@ -86,7 +86,9 @@ def _small_gray(stream: BinaryIO) -> Image | None:
 
     try:
         content, _ = shrink(stream, _COMPARED_SIDE, _UNCHANGED)
-    except (ParseError, UnsupportedInput):
+    except (ParseError, UnsupportedInput) as error:
+        if isinstance(error.__cause__, Image.DecompressionBombError):
+            raise ParseError(f"its thumbnail is not checked: {error}") from error
         return None
     return Image.open(io.BytesIO(content)).convert("L")
 

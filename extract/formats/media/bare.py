@@ -60,6 +60,7 @@ def bare_keywords(data: Data, first_frame: int = 0) -> list[Keyword]:
     while (tag_end := id3.v2_end(data, start)) > start and len(tag_starts) < ID3_TAGS:
         tag_starts.append(start)
         start = tag_end
+    has_more_tags = tag_end > start
     v1_start = id3.v1_start(data)
     end, ape_end = ape.find_tag(data, v1_start)
     start, codec = _find_stream(data, start, end, ID3_GAP_BYTES if tag_starts else 1)
@@ -68,6 +69,9 @@ def bare_keywords(data: Data, first_frame: int = 0) -> list[Keyword]:
     found = [Keyword("mimetype", _CODECS[codec or "MP3"][0])]
     salvage = Salvage(found)
     properties: list[Keyword] = []
+    with salvage:
+        if has_more_tags:
+            raise ParseError(f"only the first {ID3_TAGS} ID3 tags are read")
     if codec == "FLAC":
         from extract.formats.media.flac import read_flac
 

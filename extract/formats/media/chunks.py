@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 
 from extract import limits
+from extract.formats.boxes import one_more
 from extract.formats.media.fields import fixed_text
 from extract.formats.media.tags import add_missing, tag_keywords
 from extract.model.keyword import Keyword
@@ -67,10 +68,12 @@ _TAG_LISTS = (b"INFO", b"exif", b"hdrl")
 def chunks(data: Data, start: int, end: int, header: struct.Struct) -> Iterator[Chunk]:
     """Yield the chunks in a span, up to the first thing that is no chunk."""
     end = min(end, len(data))
+    count = 0
     while start + header.size <= end:
         name, size = header.unpack_from(data, start)
         if not _is_name(name):
             return
+        count = one_more(count, "chunks")
         start += header.size
         yield name, start, start + size
         start += size

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from extract import limits
+from extract.model.errors import ParseError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,22 +11,39 @@ if TYPE_CHECKING:
 
     from extract.model.mapped import Data
 
+# Elements that are looked at in one file, each counted as often as it is passed.
+MATROSKA_ELEMENTS = 1_000_000
+
 
 class Element:
     """An element's ID and where its content lies."""
 
-    __slots__ = ("data", "end", "id", "start")
+    __slots__ = ("_steps", "data", "end", "id", "start")
 
-    def __init__(self, data: Data, id: int, start: int, end: int) -> None:
+    def __init__(self, data: Data, id: int, start: int, end: int, steps: Iterator[int]) -> None:
+        self._steps = steps
         self.data = data
         self.id = id
         self.start = start
         self.end = end
 
+    @classmethod
+    def whole(cls, data: Data) -> Element:
+        """Return the file as one element. All that are reached from it share one allowance."""
+        return cls(data, 0, 0, len(data), iter(range(MATROSKA_ELEMENTS)))
+
+    def at(self, offset: int) -> Element | None:
+        """Return the element that starts at this place in the file."""
+        return next(Element(self.data, 0, offset, len(self.data), self._steps).children(), None)
+
     def children(self) -> Iterator[Element]:
         """Yield the elements inside, up to the end or the first bytes that are no element."""
         data, at = self.data, self.start
         while at < self.end:
+            if next(self._steps, None) is None:
+                raise ParseError(
+                    f"the metadata lies among more than {MATROSKA_ELEMENTS:,} elements"
+                )
             size_at = at + 9 - data[at].bit_length()
             if size_at > at + 4 or size_at >= self.end or not data[size_at]:
                 return
@@ -34,7 +52,7 @@ class Element:
             unknown_size = (1 << 7 * width) - 1
             size = int.from_bytes(data[size_at:start]) & unknown_size
             end = self.end if size == unknown_size else min(start + size, self.end)
-            yield Element(data, int.from_bytes(data[at:size_at]), start, end)
+            yield Element(data, int.from_bytes(data[at:size_at]), start, end, self._steps)
             at = end
 
     def all(self, id: int) -> Iterator[Element]:
@@ -42,7 +60,7 @@ class Element:
 
     def first(self, id: int) -> Element:
         """Return the first child with this ID, or an empty element."""
-        return next(self.all(id), None) or Element(self.data, id, 0, 0)
+        return next(self.all(id), None) or Element(self.data, id, 0, 0, self._steps)
 
     def content(self, most: int = limits.BLOCK_BYTES) -> bytes:
         return self.data[self.start : min(self.end, self.start + most)]

@@ -57,6 +57,8 @@ def read_flac(data: Data, start: int, end: int, found: list[Keyword]) -> None:
                 at = max(at, stream.tell())
             if is_last:
                 break
+        else:
+            raise ParseError(f"only the first {FLAC_BLOCKS:,} FLAC metadata blocks are read")
         if info is None:
             raise ParseError("the FLAC stream has no header")
     found += picture_keywords(pictures)

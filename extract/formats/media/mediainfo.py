@@ -79,7 +79,7 @@ class Analysis:
         self._handle = self._library.MediaInfo_New()
         self._data = data
         self._parser = parser
-        self._blanked = blanked
+        self._blanked = sorted(blanked)
 
     def __enter__(self) -> Analysis:
         self._library.MediaInfo_Option(self._handle, "File_ForceParser", self._parser)
@@ -133,7 +133,12 @@ class Analysis:
             for name in _REFERRING_BOXES:
                 piece = piece.replace(name, b"free")
         piece = piece[margin : margin + _PIECE_BYTES]
-        for offset in self._blanked:
-            if at <= offset < at + len(piece):
-                piece = piece[: offset - at] + b"\1" + piece[offset - at + 1 :]
-        return piece
+        if not self._blanked:
+            return piece
+        from bisect import bisect_left
+
+        changed = bytearray(piece)
+        first, last = (bisect_left(self._blanked, edge) for edge in (at, at + len(piece)))
+        for offset in self._blanked[first:last]:
+            changed[offset - at] = 1
+        return bytes(changed)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
     from extract.model.mapped import Data
 
+_MOST_ROWS = MP4_CHAPTERS + 1  # one more tells that the list is cut
+
 
 def chapter_keywords(
     data: Data, header: Data | bytes, text_tracks: list[Box], tracks: list[Box]
@@ -31,23 +33,28 @@ def chapter_keywords(
         if tkhd and table:
             at = tkhd.start + (20 if header[tkhd.start] else 12)
             if header[at : at + 4] in wanted:
-                return [
-                    Keyword("chapter name", _title(data, at))
-                    for at in _sample_offsets(header, table)
-                ]
+                offsets = list(_sample_offsets(header, table))
+                found = [Keyword("chapter name", _title(data, at)) for at in offsets[:MP4_CHAPTERS]]
+                if len(offsets) > MP4_CHAPTERS:
+                    warning = f"only the first {MP4_CHAPTERS:,} chapters are shown"
+                    found.append(Keyword("warning", warning))
+                return found
     return []
 
 
 def _title(data: Data, at: int) -> str:
-    size = min(int.from_bytes(data[at : at + 2]), CHAPTER_TITLE_BYTES)
-    return marked_string(data[at + 2 : at + 2 + size])[0]
+    size = int.from_bytes(data[at : at + 2])
+    # Cut after decoding: half a character would make UTF-8 pass for an old code page.
+    title = marked_string(data[at + 2 : at + 2 + size])[0].encode()
+    ellipsis = "…" if len(title) > CHAPTER_TITLE_BYTES else ""
+    return title[:CHAPTER_TITLE_BYTES].decode(errors="ignore") + ellipsis
 
 
 def _rows(header: Data | bytes, box: Box | None, skip: int, layout: str) -> list[tuple[int, ...]]:
     if box is None:
         return []
     size = struct.calcsize(layout)
-    count = min(max(box.end - box.start - skip, 0) // size, MP4_CHAPTERS)
+    count = min(max(box.end - box.start - skip, 0) // size, _MOST_ROWS)
     return list(
         struct.iter_unpack(layout, header[box.start + skip : box.start + skip + count * size])
     )
@@ -63,9 +70,7 @@ def _sample_offsets(header: Data | bytes, table: Box) -> Iterator[int]:
         return
     common_size, count = struct.unpack_from(">II", header, stsz.start + 4)
     sizes = (
-        [(common_size,)] * min(count, MP4_CHAPTERS)
-        if common_size
-        else _rows(header, stsz, 12, ">I")
+        [(common_size,)] * min(count, _MOST_ROWS) if common_size else _rows(header, stsz, 12, ">I")
     )
     samples_from_chunk = {first: samples for first, samples, _ in _rows(header, stsc, 8, ">3I")}
     done = in_chunk = 0

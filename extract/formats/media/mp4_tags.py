@@ -234,7 +234,10 @@ def marked_string(raw: bytes) -> tuple[str, bytes]:
     """Split off a string that ends in NUL and is UTF-16 if it has a byte-order mark, else UTF-8."""
     if raw[:2] not in (b"\xfe\xff", b"\xff\xfe"):
         return fixed_text(raw), raw.partition(b"\0")[2]
-    end = next((at for at in range(0, len(raw), 2) if raw[at : at + 2] == b"\0\0"), len(raw))
+    end = raw.find(b"\0\0")
+    while end > 0 and end % 2:
+        end = raw.find(b"\0\0", end + 1)
+    end = len(raw) if end < 0 else end
     return raw[:end].decode("utf-16", "replace"), raw[end + 2 :]
 
 

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     # For each row, the effects that bear on time.
     Pattern = list[list[Effect]]
 
+# Effects on time that are read or played in one song. A damaged row can hold thousands.
+TRACKER_EFFECTS = 2_000_000
 SPEED, TEMPO, TEMPO_SLIDE, JUMP, BREAK, LOOP, ROW_DELAY, TICK_DELAY = range(8)
 # In an order list of S3M and IT, a place that is passed over, and the end of the song.
 SKIP, END = 254, 255
@@ -67,26 +69,34 @@ def playing_time(
     patterns: dict[int | None, Pattern] = {None: []}
     played = set()
     order = row = 0
-    for _ in range(TRACKER_ROWS):
+    effects = 0
+    for _ in range(TRACKER_ROWS + 1):  # the last turn finds the end
         if order >= len(orders):
             break
         number = orders[order]
         if number is not None and number not in patterns:
             patterns[number] = read_pattern(number)
+            effects += sum(map(len, patterns[number]))
         pattern = patterns[number]
         if not pattern:
             order += 1
             continue
         row = row if row < len(pattern) else 0
         # A row inside a pattern loop is new each time round.
-        place = (order, row, *player.loops_left.items())
+        # It is kept as a hash, since every channel may have a loop of its own.
+        place = hash((order, row, *player.loops_left.items()))
         if place in played:
             break
         played.add(place)
+        if (effects := effects + len(pattern[row])) > TRACKER_EFFECTS:
+            raise ParseError(
+                f"the song has more than {TRACKER_EFFECTS:,} effects, so it has no duration"
+            )
+        last_order = order
         order, row = player.play(pattern[row], order, row)
-        if row >= len(pattern) and order == place[0]:
+        if row >= len(pattern) and order == last_order:
             order, row = order + 1, 0
-        if order != place[0]:
+        if order != last_order:
             player.loop_starts.clear()
     else:
         raise ParseError(f"the song is longer than {TRACKER_ROWS:,} rows, so it has no duration")

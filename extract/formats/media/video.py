@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from extract.formats.damage import parsing
 from extract.formats.media.mediainfo import AUDIO, GENERAL, TEXT, VIDEO, Analysis
 from extract.formats.strings import dimensions
+from extract.model import progress
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 
@@ -47,6 +49,17 @@ def container_keywords(
     Tags are left to each format's own reader: the library decodes old ones by the process's
     locale, and joins the values of a tag into one string.
     """
+    # Only a worker has a listener, and the crash or time-out of a worker is contained already.
+    if not progress.listeners:
+        from extract.formats.media import helper
+
+        if helper.can_start():
+            return helper.keywords_from_helper(data, parser, blanked)
+    return analysed_keywords(data, parser, blanked)
+
+
+def analysed_keywords(data: Data | bytes, parser: str, blanked: Sequence[int]) -> list[Keyword]:
+    """Like `container_keywords`, with the library in this very process."""
     with Analysis(data, parser, blanked) as analysis:
         found = [
             Keyword("duration", _seconds(analysis, GENERAL, 0)),
@@ -99,7 +112,8 @@ def required_streams(
     data: Data, parser: str, found: list[Keyword], blanked: Sequence[int] = ()
 ) -> list[Keyword]:
     """Return `found` and the streams, in a format where a file without any is damaged."""
-    found += container_keywords(data, parser, blanked)
+    with parsing("the file", found):
+        found += container_keywords(data, parser, blanked)
     if not any(keyword.type.endswith(" codec") for keyword in found):
         raise ParseError("no audio or video stream can be read", found)
     return found
