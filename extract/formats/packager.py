@@ -8,7 +8,11 @@ from extract.limits import KB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from extract.formats.ole import Stream
+    from typing import Protocol
+
+    class Sliceable(Protocol):
+        def __getitem__(self, span: slice, /) -> bytes: ...
+
 
 SIGNATURE = b"\2\0"
 _EMBEDDED_FILE = 3
@@ -22,7 +26,7 @@ class PackagedFile:
     came from, and where its temporary copy was.
     """
 
-    def __init__(self, source: Stream | bytes, at: int = 0) -> None:
+    def __init__(self, source: Sliceable, at: int = 0) -> None:
         at += len(SIGNATURE)
         label, origin, rest = source[at : at + _NAMES_BYTES].split(b"\0", 2)
         names = [label.decode("cp1252", "replace"), origin.decode("cp1252", "replace")]

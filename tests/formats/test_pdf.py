@@ -192,7 +192,7 @@ def test_text_from_several_threads():
 
 
 def test_attachments():
-    assert [(child.name, child.open().read(-1)) for child in attached_files(RICH)] == [
+    assert [(child.name, child.open().read(4096)) for child in attached_files(RICH)] == [
         ("fares.txt", b"Fares rise in May.\n"),
         ("pinned.txt", b"Pinned to the page.\n"),
     ]

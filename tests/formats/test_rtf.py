@@ -81,14 +81,14 @@ def test_any_text_survives_unicode_escapes(text, fallback):
 def test_any_picture_is_unpacked(content, as_binary):
     stored = b"\\bin%d %s" % (len(content), content) if as_binary else content.hex("\n").encode()
     document = rtf(rb"{\pict\pngblip " + stored + b"}after")
-    assert [(c.name, c.open().read(-1)) for c in embedded_files(document)] == [
+    assert [(c.name, c.open().read(4096)) for c in embedded_files(document)] == [
         ("picture1.png", content)
     ]
     assert list(rtf_paragraphs(document)) == ["after"]
 
 
 def test_children():
-    assert [(child.name, child.open().read(-1)) for child in embedded_files(rich_rtf())] == [
+    assert [(child.name, child.open().read(4096)) for child in embedded_files(rich_rtf())] == [
         ("picture1.jpg", b"Hi"),
         ("picture2", b"}{a"),
         ("fares.txt", b"Fares.\n"),
@@ -147,3 +147,14 @@ def test_libreoffice_names_the_last_editor_as_a_second_author():
 def test_hidden_text_and_comments_are_text_as_in_other_formats():
     body = rb"Shown {\v unseen }{\deleted gone }end\par{\*\annotation Why?\par Say.}"
     assert paragraphs(body) == ["Shown unseen end", "Why?", "Say."]
+
+
+def test_properties_far_into_the_document_are_leaks():
+    content = rtf(rb"a\par " + b"b" * 600_000 + rb"{\info{\title Tides}{\author Clerk}}")
+    assert facts(content, hidden=True)["author name"] == ["Clerk"]
+
+
+@pytest.mark.parametrize("escape", [rb"\}", rb"\\", rb"\bin12 }}}}}}}}}}}}"])
+def test_an_escape_is_seen_wherever_it_lies_in_a_long_group(escape):
+    for length in range(4070, 4110):
+        assert paragraphs(rb"a{\pict " + b"0" * length + escape + b"00}b") == ["ab"]

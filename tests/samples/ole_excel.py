@@ -4,7 +4,7 @@ import io
 import struct
 import zipfile
 from functools import cache
-from hashlib import md5
+from hashlib import md5, sha1
 
 from samples.ole import group, ole, package, png_record, store_entry, summaries
 
@@ -65,18 +65,22 @@ def _password_record(password):
 
 
 def _encrypted(stream, password):
-    keys = b"".join(_key_stream(password, n, 1024) for n in range(len(stream) // 1024 + 1))
-    result, at = bytearray(stream), 0
+    result = bytearray()
+    for block, at in enumerate(range(0, len(stream), 1024)):
+        piece = stream[at : at + 1024]
+        mixed = int.from_bytes(piece) ^ int.from_bytes(_key_stream(password, block, len(piece)))
+        result += mixed.to_bytes(len(piece))
+    at = 0
     while at < len(stream):
         kind, size = struct.unpack_from("<HH", stream, at)
-        left_plain = {0x809: size, 0x2F: size, 0x85: 4}.get(kind, 0)
-        for index in range(at + 4 + left_plain, at + 4 + size):
-            result[index] ^= keys[index]
+        end = at + 4 + {0x809: size, 0x2F: size, 0x85: 4}.get(kind, 0)
+        result[at:end] = stream[at:end]
         at += 4 + size
     return bytes(result)
 
 
-def workbook(password=None):
+def workbook(password=None, padding=0):
+    """`padding` is about how many bytes of records without a meaning are added."""
     sheets = {
         ("Opłaty", 0): _sheet(
             _record(0x14, _string('&L&"Arial,Bold"&12Fees && dues&RPage &P')),
@@ -87,7 +91,7 @@ def workbook(password=None):
             _record(0x1C, bytes(8), _string("Treasurer")),
             _hyperlink("\\\\harbour\\shared\\plan.doc") + _hyperlink("http://example.org/a"),
         ),
-        ("Margins", 1): _sheet(_label(0, 0, "Cost")),
+        ("Margins", 1): _sheet(_label(0, 0, "Cost"), _record(0, bytes(8188)) * (padding // 8192)),
     }
     drawings = group(0xF000, group(0xF001, store_entry(png_record())))
 
@@ -151,7 +155,7 @@ def excel_2():
 
 
 @cache
-def encrypted_package(password):
+def encrypted_package(password, rounds=10, padding=0):
     from msoffcrypto.method.ecma376_agile import ECMA376Agile
 
     relationships = "http://schemas.openxmlformats.org/package/2006/relationships"
@@ -163,13 +167,34 @@ def encrypted_package(password):
         'ation/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"/></Types>',
         # The library's writer needs a package too large for the mini stream.
         "xl/workbook.xml": '<workbook><sheets><sheet name="Dues"/></sheets></workbook>'.ljust(5000),
+        "padding": bytes(padding),
     }
     plain = io.BytesIO()
     with zipfile.ZipFile(plain, "w") as archive:
         for name, content in parts.items():
             archive.writestr(zipfile.ZipInfo(name), content)
     plain.seek(0)
-    return ECMA376Agile.encrypt(password, plain, spin_count=10)
+    return ECMA376Agile.encrypt(password, plain, spin_count=rounds)
+
+
+def package_of_excel_2007(plain, password):
+    """Encrypt a package in the standard way, with AES-128 [MS-OFFCRYPTO 2.3.4.5]."""
+    from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+    from msoffcrypto.method.ecma376_standard import ECMA376Standard
+
+    key = ECMA376Standard.makekey_from_password(password, 0x660E, 0x8004, 0x18, 128, 16, _SALT)
+
+    def encrypt(content):
+        cipher = Cipher(algorithms.AES(key), modes.ECB()).encryptor()
+        return cipher.update(content + bytes(-len(content) % 16))
+
+    header = struct.pack("<6I10x", 0x24, 0, 0x660E, 0x8004, 128, 0x18)
+    verifier = struct.pack("<I16s16sI", 16, _SALT, encrypt(_SALT), 20)
+    info = struct.pack("<HHII", 3, 2, 0x24, len(header)) + header + verifier
+    info += encrypt(sha1(_SALT).digest())
+    return ole(
+        {"EncryptionInfo": info, "EncryptedPackage": struct.pack("<Q", len(plain)) + encrypt(plain)}
+    )
 
 
 SAMPLES = {"protected_workbook": lambda: [encrypted_package("VelvetSweatshop")]}

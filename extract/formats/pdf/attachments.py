@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from io import BytesIO
+import zlib
 
 from pypdf.generic import StreamObject
 
+from extract.formats.ole_pieces import inflated, piece_child, slices, within
 from extract.formats.pdf.document import reading, unlocked_document
 from extract.formats.pdf.values import array, dictionary, resolve, string, tree_nodes
-from extract.model.content import Child
+from extract.limits import PDF_STREAM_BYTES
 from extract.model.errors import ParseError
 
 TYPE_CHECKING = False
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+    from extract.model.content import Child
     from extract.model.mapped import Data
 
 # Where a file specification may give its name, best first.
@@ -54,7 +56,8 @@ def attached_files(data: Data) -> list[Child]:
             for key, reference in dictionary(specification, "/EF").items():
                 own_name = name if key in ("/F", "/UF") else string(specification, key) or name
                 identity = getattr(reference, "idnum", id(reference))
-                children.setdefault(identity, _child(own_name or "attachment", reference))
+                child = piece_child(own_name or "attachment", _content(reference))
+                children.setdefault(identity, child)
     return list(children.values())
 
 
@@ -62,22 +65,31 @@ def _name_of(specification: object) -> str:
     return next(filter(None, (string(specification, key) for key in NAME_KEYS)), "")
 
 
-def _child(name: str, reference: object) -> Child:
-    def unpack() -> BytesIO:
-        with reading("the attachment"):
-            if isinstance(stream := resolve(reference), StreamObject):
-                return BytesIO(_take_content(stream))
-        raise ParseError("the attachment's content is missing")
-
-    return Child(name, unpack)
-
-
-def _take_content(stream: StreamObject) -> bytes:
-    """Decode a stream, and let go of it, so that attachments do not pile up in memory."""
-    content = stream.get_data()
-    if reference := stream.indirect_reference:
-        reference.pdf.resolved_objects.pop((reference.generation, reference.idnum), None)
+def _content(reference: object) -> Iterator[bytes]:
+    with reading("the attachment", unpacked_bytes=PDF_STREAM_BYTES):
+        if not isinstance(stream := resolve(reference), StreamObject):
+            raise ParseError("the attachment's content is missing")
+        # Let go of the stream, so that attachments do not pile up in memory.
+        if place := stream.indirect_reference:
+            place.pdf.resolved_objects.pop((place.generation, place.idnum), None)
+        stated_size = resolve(stream, "/Params", "/Size")
+        pieces = _inflating(stream) or slices(stream.get_data())
+    first = next(pieces, b"")
     # pypdf returns nothing, rather than fail, for compressed data that it cannot make out.
-    if not content and resolve(stream, "/Params", "/Size"):
+    if not first and stated_size:
         raise ParseError("the attachment's content is damaged")
-    return content
+    yield first
+    yield from pieces
+
+
+def _inflating(stream: StreamObject) -> Iterator[bytes] | None:
+    """Unpack the usual kind of stream in pieces. pypdf would hold all of it, twice."""
+    filters = [string(name) for name in array(stream, "/Filter") or [stream.get("/Filter")]]
+    packed = StreamObject.get_data(stream)
+    has_zlib_header = (
+        len(packed) > 2 and packed[0] & 15 == 8 and not int.from_bytes(packed[:2]) % 31
+    )
+    if filters != ["FlateDecode"] or "/DecodeParms" in stream or not has_zlib_header:
+        return None
+    # Reading past the header skips the checksum too, which some writers spoil.
+    return within(inflated(slices(packed, 2), -zlib.MAX_WBITS), PDF_STREAM_BYTES, "the attachment")

@@ -6,6 +6,7 @@ import logging
 import re
 import threading
 from contextlib import contextmanager, suppress
+from functools import cache
 from io import BytesIO
 
 import pypdf
@@ -22,6 +23,7 @@ from pypdf.generic import (
 
 from extract import limits
 from extract.formats.damage import parsing
+from extract.formats.ole_pieces import over_limit
 from extract.formats.pdf import xref
 from extract.formats.pdf.header import NEEDS_PASSWORD, find_header
 from extract.formats.streams import once_per_file, open_stream
@@ -40,14 +42,6 @@ if TYPE_CHECKING:
 _WRONG_CLASS = (LookupError, TypeError, AttributeError, AssertionError, ArithmeticError)
 LIBRARY_ERRORS = (PyPdfError, DependencyError, NotImplementedError, *_WRONG_CLASS)
 _UNREADABLE = (*LIBRARY_ERRORS, ValueError, OSError, RecursionError)
-# Without the first setting, a file could have pypdf start an outside program.
-_CONFIGURATION = pypdf.Configuration(
-    jbig2dec_binary=None,
-    disable_legacy_handling=True,
-    maximum_declared_stream_length=PDF_STREAM_BYTES,
-    zlib_maximum_output_length=PDF_STREAM_BYTES,
-    stream_decoding_work_maximum_length=2 * PDF_STREAM_BYTES,
-)
 _LOGGER = logging.getLogger("pypdf")
 _LOGGER_LOCK = threading.RLock()
 _LATER_KIDS = re.compile(rb"(/Kids\s*\[\s*\d+\s+\d+\s+R)[\d\sR]*")
@@ -57,18 +51,44 @@ _TRAILER_KEYS = ("/Root", "/Info", "/Encrypt", "/ID", "/Size")
 _stream_of = once_per_file(open_stream)
 
 
+@cache
+def _configuration(unpacked_bytes: int) -> pypdf.Configuration:
+    return pypdf.Configuration(
+        jbig2dec_binary=None,  # or else a file could have pypdf start an outside program
+        disable_legacy_handling=True,
+        array_maximum_element_count=limits.KEYWORDS,
+        maximum_declared_stream_length=PDF_STREAM_BYTES,
+        ascii85_maximum_output_length=unpacked_bytes,
+        brotli_maximum_output_length=unpacked_bytes,
+        lzw_maximum_output_length=unpacked_bytes,
+        run_length_maximum_output_length=unpacked_bytes,
+        zlib_maximum_output_length=unpacked_bytes,
+        stream_decoding_work_maximum_length=4 * PDF_STREAM_BYTES,
+    )
+
+
 @contextmanager
-def reading(what: str, found: Sequence[Keyword] = ()) -> Iterator[None]:
+def reading(
+    what: str, found: Sequence[Keyword] = (), unpacked_bytes: int = limits.BLOCK_BYTES
+) -> Iterator[None]:
     """Guard a use of pypdf, as `parsing` does, and keep its log quiet for as long.
 
     Do not yield from inside: the caller's own use of pypdf would be silenced too.
     """
-    with _LOGGER_LOCK, pypdf.apply_configuration(_CONFIGURATION):
+    with _LOGGER_LOCK, pypdf.apply_configuration(_configuration(unpacked_bytes)):
         level = _LOGGER.level
         _LOGGER.setLevel(logging.CRITICAL)
         try:
             with parsing(what, found, *LIBRARY_ERRORS):
-                yield
+                try:
+                    yield
+                except LimitReachedError as error:
+                    # pypdf raises this for loops too, and only the wording tells them apart.
+                    if str(error).startswith("Declared stream length"):
+                        raise ParseError(over_limit(what, PDF_STREAM_BYTES)) from error
+                    if str(error).startswith("Limit reached while decompressing"):
+                        raise ParseError(over_limit(what, unpacked_bytes)) from error
+                    raise
         finally:
             _LOGGER.setLevel(level)
 

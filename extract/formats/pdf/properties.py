@@ -5,10 +5,9 @@ from __future__ import annotations
 from pypdf.generic import StreamObject
 
 from extract import limits
-from extract.formats.damage import parsing
 from extract.formats.paper import paper_keywords
 from extract.formats.pdf.attachments import listed_files
-from extract.formats.pdf.document import LIBRARY_ERRORS, Document, open_document, reading
+from extract.formats.pdf.document import Document, open_document, reading
 from extract.formats.pdf.values import array, dictionary, resolve, string
 from extract.formats.pdfinfo import info_keywords
 from extract.model.errors import ParseError
@@ -36,7 +35,7 @@ def read_properties(data: Data, version: str) -> list[Keyword]:
         errors = []
         for what, read in _PARTS:
             try:
-                with parsing(what, (), *LIBRARY_ERRORS):
+                with reading(what):
                     found += read(document)
             except ParseError as error:
                 found += error.keywords
@@ -55,7 +54,7 @@ def structural_damage(data: Data) -> str | None:
             document = open_document(data)
             if not document.is_locked:
                 try:
-                    with parsing("the page tree", (), *LIBRARY_ERRORS):
+                    with reading("the page tree"):
                         _pages(document)
                 finally:
                     if document.is_cut_short:

@@ -7,8 +7,10 @@ from io import BytesIO
 
 from extract import limits
 from extract.formats.damage import parsing
+from extract.formats.ole_pieces import piece_child, within
 from extract.formats.packager import PackagedFile
 from extract.formats.rtf import syntax
+from extract.formats.rtf.content import Content
 from extract.formats.rtf.walker import Destination, Walker
 from extract.limits import RTF_EMBEDDED_BYTES
 from extract.model.content import Child
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
 
 _EXTENSIONS = {b"pngblip": ".png", b"jpegblip": ".jpg", b"emfblip": ".emf", b"wmetafile": ".wmf"}
 _EXTENSIONS |= {b"macpict": ".pict", b"dibitmap": ".dib"}
-_NOT_HEX = bytes(set(range(256)) - set(b"0123456789abcdefABCDEF"))
 _LINKED = 1
 _HEADER_BYTES = 16 * limits.KB
 
@@ -31,7 +32,8 @@ class OleObject:
     """The header of an OLE 1.0 object ([MS-OLEDS] 2.2), which says where its content is."""
 
     def __init__(self, source: Source, group: Destination) -> None:
-        head = BytesIO(_content(source, group, _HEADER_BYTES))
+        self.content = Content(source, group.start, group.end)
+        head = BytesIO(self.content[:_HEADER_BYTES])
         with parsing("an embedded object"):
             self.is_link = struct.unpack("<4xI", head.read(8))[0] == _LINKED
             program = _counted_string(head)
@@ -45,7 +47,7 @@ class OleObject:
             self.span = head.tell(), head.tell() + size
             if program == "Package":
                 # The names are repeated in Unicode after the content.
-                package = PackagedFile(_content(source, group, RTF_EMBEDDED_BYTES), head.tell())
+                package = PackagedFile(self.content, head.tell())
                 self.name, self.paths = package.name, package.paths
                 self.is_link, self.span = not package.span, package.span or self.span
 
@@ -75,22 +77,25 @@ def _picture_of_shape(source: Source, shape_property: Destination) -> Destinatio
 def _picture(source: Source, group: Destination, number: int) -> Child:
     head = source[group.start : min(group.end, group.start + _HEADER_BYTES)]
     extension = next((ending for word, ending in _EXTENSIONS.items() if b"\\" + word in head), "")
-    return Child(f"picture{number}{extension}", lambda: BytesIO(_whole_content(source, group)))
+    pieces = Content(source, group.start, group.end).pieces(0, len(source))
+    return piece_child(f"picture{number}{extension}", within(pieces, RTF_EMBEDDED_BYTES, "it"))
 
 
 def _object(source: Source, group: Destination, number: int) -> Child | None:
-    def unpack() -> BytesIO:
-        start, end = OleObject(source, group).span
-        content = _whole_content(source, group)[start:end]
-        if len(content) < end - start:
+    def unpack(header: OleObject | None) -> Iterator[bytes]:
+        header = header or OleObject(source, group)
+        start, end = header.span
+        for piece in within(header.content.pieces(start, end), RTF_EMBEDDED_BYTES, "it"):
+            start += len(piece)
+            yield piece
+        if start < end:
             raise ParseError("the embedded object is cut short")
-        return BytesIO(content)
 
     try:
         header = OleObject(source, group)
     except ParseError:
-        return Child(f"object{number}", unpack)
-    return None if header.is_link else Child(header.name or f"object{number}", unpack)
+        return piece_child(f"object{number}", unpack(None))
+    return None if header.is_link else piece_child(header.name or f"object{number}", unpack(header))
 
 
 def _number(stream: BytesIO) -> int:
@@ -99,24 +104,3 @@ def _number(stream: BytesIO) -> int:
 
 def _counted_string(stream: BytesIO) -> str:
     return stream.read(_number(stream)).partition(b"\0")[0].decode("cp1252", "replace")
-
-
-def _whole_content(source: Source, group: Destination) -> bytes:
-    if group.end - group.start > 2 * RTF_EMBEDDED_BYTES:
-        raise ParseError(f"it is larger than {RTF_EMBEDDED_BYTES // limits.MB} MB")
-    return _content(source, group, RTF_EMBEDDED_BYTES)
-
-
-def _content(source: Source, group: Destination, wanted: int) -> bytes:
-    """Return a group's data, which is hexadecimal or follows \\bin, or at least `wanted` bytes."""
-    digits = bytearray()
-    position = group.start
-    while len(digits) < 2 * wanted and (token := syntax.TOKEN.search(source, position, group.end)):
-        position = token.end()
-        if token.lastindex == syntax.TEXT:
-            digits += token[0].translate(None, _NOT_HEX)
-        elif token.lastindex == syntax.OPEN:
-            position = syntax.group_end(source, position, group.end)
-        elif token[1] == b"bin" and token[2]:
-            return source[position : min(group.end, position + min(wanted, abs(int(token[2]))))]
-    return bytes.fromhex(digits[: len(digits) & ~1].decode())

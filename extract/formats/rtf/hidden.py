@@ -5,9 +5,13 @@ from __future__ import annotations
 import re
 
 from extract.formats.links import local_path
+from extract.formats.personal import is_personal
 from extract.formats.rtf.embedded import OleObject
+from extract.formats.rtf.properties import info_keywords, user_properties
 from extract.formats.rtf.syntax import subgroups
 from extract.formats.rtf.walker import Destination, Walker
+from extract.limits import MB, RTF_VALUE_BYTES
+from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
@@ -20,6 +24,8 @@ _FIELD_ARGUMENT = re.compile(r'"([^"]*)"|([^\s\\]\S*|\\\\\S+)')
 _LINKING_FIELDS = ("HYPERLINK", "INCLUDE", "LINK", "IMPORT", "DDE", "RD ", "DATABASE")
 # Word begins every table of revision authors with this entry.
 _NOBODY = "Unknown"
+# The header's keywords come from the first of these groups, and only if it is near the start.
+_PROPERTIES = {b"info": info_keywords, b"userprops": user_properties}
 
 
 def hidden_keywords(source: Source) -> Iterator[Keyword]:
@@ -29,6 +35,9 @@ def hidden_keywords(source: Source) -> Iterator[Keyword]:
             yield item
         elif isinstance(item, Destination):
             yield from _group_keywords(walker, item)
+    if walker.has_cut_a_value:
+        limit = RTF_VALUE_BYTES // MB
+        raise ParseError(f"a property, comment or field code is cut at {limit} MB")
 
 
 def _group_keywords(walker: Walker, group: Destination) -> Iterator[Keyword]:
@@ -37,6 +46,8 @@ def _group_keywords(walker: Walker, group: Destination) -> Iterator[Keyword]:
     elif group.name in (b"atnauthor", b"revtbl"):
         for name in walker.text_of(group.start, group.end).split(";"):
             yield Keyword("reviewer", None if name.strip() == _NOBODY else name)
+    elif group.name in _PROPERTIES:
+        yield from filter(is_personal, _PROPERTIES[group.name](walker, group.start, group.end))
     else:
         for target in _link_targets(walker, group):
             yield Keyword("local path", local_path(target))

@@ -6,7 +6,7 @@ from extract.formats.office_properties import revision_keywords
 from extract.formats.rtf.syntax import group_end, group_name, numbers, subgroups
 from extract.formats.rtf.walker import Walker
 from extract.formats.strings import custom_property, split_keywords
-from extract.limits import KB, MB
+from extract.limits import KB
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
@@ -45,9 +45,9 @@ def header_keywords(data: Data) -> Iterator[Keyword]:
     # Writers set \uc once, before the tables, for the whole document.
     walker.fallback = numbers(data, 0, max(0, data.find(b"{", 8, KB))).get(b"uc", 1)
     if info := _find_group(data, b"\\info", limit):
-        yield from _info(walker, *info)
+        yield from info_keywords(walker, *info)
     if properties := _find_group(data, b"\\userprops", limit):
-        yield from _user_properties(walker, *properties)
+        yield from user_properties(walker, *properties)
     if generator := _find_group(data, b"\\generator", limit):
         yield Keyword("created by software", walker.text_of(*generator).strip().rstrip(";"))
     if template := _find_group(data, b"\\template", limit):
@@ -68,7 +68,7 @@ def _find_group(data: Data, word: bytes, limit: int) -> tuple[int, int] | None:
     while (at := data.find(word, at + 1, limit)) >= 0:
         opening = data.rfind(b"{", max(0, at - 16), at)
         if opening >= 0 and group_name(data, opening + 1)[0] == word[1:]:
-            return at, group_end(data, at, min(len(data), at + MB))
+            return at, group_end(data, at, len(data))
     return None
 
 
@@ -83,7 +83,7 @@ def _fields(data: Source, start: int, end: int, depth: int = 0) -> Iterator[tupl
             yield from inner[-1:] if name == b"upr" else inner
 
 
-def _info(walker: Walker, start: int, end: int) -> Iterator[Keyword]:
+def info_keywords(walker: Walker, start: int, end: int) -> Iterator[Keyword]:
     data = walker.source
     previous, has_author = b"", False
     for name, field_start, field_end in _fields(data, start, end):
@@ -115,7 +115,7 @@ def _date(parts: dict[bytes, int]) -> str | None:
     return date + "T" + ":".join(f"{parts.get(word, 0):02}" for word in (b"hr", b"min", b"sec"))
 
 
-def _user_properties(walker: Walker, start: int, end: int) -> Iterator[Keyword]:
+def user_properties(walker: Walker, start: int, end: int) -> Iterator[Keyword]:
     label = ""
     for name, *span in _fields(walker.source, start, end):
         if name == b"propname":

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 
 from extract.formats.streams import passed
-from extract.limits import MB
+from extract.limits import KB, MB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from re import Match
     from typing import TypeAlias
 
     from extract.model.mapped import Data
@@ -24,6 +25,8 @@ TOKEN = re.compile(
     re.DOTALL,
 )
 _STRUCTURE = re.compile(rb"\{|\}|\\(?:[\\{}]|bin(\d{1,12}) ?)")
+_NEARBY = 4 * KB
+_LONGEST_STRUCTURE = 17
 _GROUP_NAME = re.compile(rb"[\r\n]*(\\\*\s*)?\\([a-zA-Z]{1,32})")
 
 
@@ -34,11 +37,33 @@ def group_name(source: Source, start: int) -> tuple[bytes, bool]:
     return (match[2], bool(match[1])) if match else (b"", False)
 
 
+def next_markup(source: Source, start: int, end: int) -> int:
+    """Return the offset of the first brace or backslash, or else `end`."""
+    for mark in (b"\\", b"{", b"}"):
+        if (at := source.find(mark, start, end)) >= 0:
+            end = at
+    return end
+
+
+def _next_structure(source: Source, start: int, end: int) -> Match[bytes] | None:
+    """Search for _STRUCTURE, but cross a picture's digits with `find`, which is far faster."""
+    released = start
+    while start < end:
+        near = start + _NEARBY
+        match = _STRUCTURE.search(source, start, min(end, near + _LONGEST_STRUCTURE))
+        if match and match.start() < near:
+            return match
+        start = next_markup(source, near, min(end, near + 16 * _NEARBY))
+        if start - released > MB:
+            released = release(source, released, start)
+    return None
+
+
 def group_end(source: Source, start: int, end: int) -> int:
     """Return the offset of the brace that closes the group open at `start`, or else `end`."""
     depth = 1
     position = released = start
-    while match := _STRUCTURE.search(source, position, end):
+    while match := _next_structure(source, position, end):
         position = match.end()
         token = match[0]
         if token == b"{":
@@ -56,7 +81,7 @@ def group_end(source: Source, start: int, end: int) -> int:
 
 def subgroups(source: Source, start: int, end: int) -> Iterator[tuple[int, int]]:
     """Yield the span of the content of each group directly within a group's content."""
-    while match := _STRUCTURE.search(source, start, end):
+    while match := _next_structure(source, start, end):
         start = match.end()
         if match[0] == b"{":
             closing = group_end(source, start, end)
@@ -68,8 +93,11 @@ def subgroups(source: Source, start: int, end: int) -> Iterator[tuple[int, int]]
 
 def numbers(source: Source, start: int, end: int) -> dict[bytes, int]:
     """Return the control words in a span that have a number; of a repeated word, the first."""
-    tokens = TOKEN.findall(source, start, end)
-    return {token[0]: int(token[1]) for token in reversed(tokens) if token[1]}
+    found: dict[bytes, int] = {}
+    for token in TOKEN.finditer(source, start, end):
+        if token.lastindex == NUMBERED_WORD:
+            found.setdefault(token[1], int(token[2]))
+    return found
 
 
 def release(source: Source, start: int, end: int) -> int:

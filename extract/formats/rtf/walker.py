@@ -80,10 +80,11 @@ class Walker:
         self.default_font = 0
         self.fallback = 1
         self.heading_styles: set[int] = set()
+        self.has_cut_a_value = False
 
     def document(self) -> Iterator[Item]:
         source = self.source
-        story = _Story(self, _Format(self.codec), 0)
+        story = _Story(self, _Format(self.codec), 0, len(source))
         yield from story.read(source.find(b"{", 0) + 1, len(source))
         # Some writers leave groups open, which loses nothing.
         if not story.closed and not source[-limits.KB :].rstrip(b"\0\x1a\t\r\n ").endswith(b"}"):
@@ -91,9 +92,11 @@ class Walker:
 
     def text_of(self, start: int, end: int) -> str:
         """Return all the text of a group that holds a value, such as a title or a comment."""
-        end = min(end, start + RTF_VALUE_BYTES)
-        items = _Story(self, _Format(self.codec, self.fallback), 0).read(start, end)
-        return whole_characters("\n".join(item for item in items if isinstance(item, str)))
+        story = _Story(self, _Format(self.codec, self.fallback), 0, start + RTF_VALUE_BYTES)
+        text = "\n".join(item for item in story.read(start, end) if isinstance(item, str))
+        is_cut = story.stop < end
+        self.has_cut_a_value |= is_cut
+        return whole_characters(text) + "…" * is_cut
 
     def learn(self, table: Destination) -> None:
         content = self.source[table.start : min(table.end, table.start + limits.BLOCK_BYTES)]
@@ -106,10 +109,11 @@ class Walker:
 class _Story:
     """A flow of paragraphs: the body, a footnote, a header or a text box."""
 
-    def __init__(self, walker: Walker, format: _Format, depth: int) -> None:
+    def __init__(self, walker: Walker, format: _Format, depth: int, stop: int) -> None:
         if depth > limits.NESTING:
             raise ParseError(f"notes and text boxes are nested over {limits.NESTING} deep")
         self.closed = False
+        self.stop = stop  # where reading ends early; each group that is set aside moves it on
         self._walker = walker
         self._depth = depth
         self._format = format
@@ -125,12 +129,12 @@ class _Story:
     def read(self, position: int, end: int) -> Iterator[Item]:
         source, ready = self._walker.source, self._ready
         released = position
-        while position < end and not self.closed:
+        while position < min(end, self.stop) and not self.closed:
             position, story = self._advance(position, end)
             yield from ready
             ready.clear()
             if story:
-                inner = _Story(self._walker, self._format.copy(), self._depth + 1)
+                inner = _Story(self._walker, self._format.copy(), self._depth + 1, self.stop)
                 inner._format.in_table = inner._format.heading = False
                 yield from inner.read(story.start, story.end)
             if position - released > limits.MB:
@@ -142,7 +146,7 @@ class _Story:
         """Read until there is something to hand over. Return where to go on, and any story that
         is to be read first."""
         ready, pause = self._ready, position + limits.MB
-        for token in syntax.TOKEN.finditer(self._walker.source, position, end):
+        for token in syntax.TOKEN.finditer(self._walker.source, position, min(end, self.stop)):
             kind = token.lastindex or 0
             if kind <= NUMBERED_WORD:
                 word = token[1]
@@ -174,6 +178,7 @@ class _Story:
                 self._select_font(walker.default_font)
             elif name not in _STORIES:
                 self._ready.append(group)
+                self.stop += group.end - group.start
             return group
         if len(self._outer) >= limits.RTF_GROUPS:
             raise ParseError(f"groups are nested over {limits.RTF_GROUPS:,} deep")

@@ -7,9 +7,9 @@ the sizes that a file states. So it gets only the workbooks whose records show t
 from __future__ import annotations
 
 import io
+import os
 import struct
 
-from extract import limits
 from extract.formats.damage import parsing
 from extract.formats.spreadsheet.cells import DATE, add_cell, spell, spell_serial
 from extract.formats.spreadsheet.graph import GRAPH_VERSION, graph_datasheet
@@ -45,11 +45,11 @@ def xls_grids(data: Data) -> Grids:
         yield "", graph_datasheet(stream), 0
         return
     if _suits_calamine(stream) and data[:2] == b"\xd0\xcf":
-        from python_calamine import CalamineError, CalamineWorkbook
+        from python_calamine import CalamineError
 
+        stream = b""  # Calamine makes copies of its own
         try:
-            with open_stream(data) as file:
-                book = CalamineWorkbook.from_filelike(file)
+            book = _calamine_book(data)
         except CalamineError:
             pass  # xlrd knows more of the old versions, and says better what is wrong
         else:
@@ -60,18 +60,30 @@ def xls_grids(data: Data) -> Grids:
                         (name, sheet.iter_rows(), sheet.start[1]) if sheet.start else (name, (), 0)
                     )
             return
-    yield from _through_xlrd(stream)
+    yield from _through_xlrd(stream or _workbook_stream(data))
+
+
+def _calamine_book(data: Data) -> Any:
+    """Calamine holds a file object four times over, and a path once. But it trusts a path's
+    extension, so it is given the path of a descriptor where the system has those."""
+    from python_calamine import CalamineWorkbook
+
+    with open_stream(data) as file:
+        path = "" if isinstance(file, io.BytesIO) else f"/dev/fd/{file.fileno()}"
+        if os.path.exists(path):
+            return CalamineWorkbook.from_path(path)
+        return CalamineWorkbook.from_filelike(file)
 
 
 def _workbook_stream(data: Data) -> bytes:
     if data[:1] == b"\x09":  # before Excel 5 the records had no container
         return data[:]
     from extract.formats.ole import open_ole
+    from extract.formats.ole_pieces import gathered, slices
 
     root = open_ole(data)
     if stream := root.stream("Workbook") or root.stream("Book"):
-        step = limits.BLOCK_BYTES
-        return b"".join(stream[at : at + step] for at in range(0, len(stream), step))
+        return gathered(slices(stream)).getvalue()
     raise UnsupportedInput
 
 
