@@ -7,7 +7,7 @@ import struct
 from extract import Data, Keyword, ParseError
 from extract.formats.damage import parsing
 from extract.formats.strings import dimensions
-from extract.limits import MB
+from extract.limits import BLOCK_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def _components(data: Data, end: int) -> Iterator[tuple[bytes, int, int]]:
 def _form_keywords(data: Data, start: int, end: int) -> list[Keyword]:
     found = []
     for name, at, chunk_end in _chunks(data, start, end):
-        content = data[at : min(chunk_end, at + MB)] if name in (b"INFO", b"ANTa") else b""
+        content = data[at : min(chunk_end, at + BLOCK_BYTES)] if name in (b"INFO", b"ANTa") else b""
         if name == b"INFO":
             width, height, version = struct.unpack_from(">HHB", content)
             resolution = int.from_bytes(content[6:8], "little")

@@ -9,13 +9,22 @@ from extract import Data, Keyword, ParseError
 from extract.formats.damage import parsing
 from extract.formats.paper import paper_keywords
 from extract.formats.pdfinfo import info_keywords
-from extract.formats.pdfmark import docinfo_keywords, string_entries
+from extract.formats.pdfmark import (
+    docinfo_keywords,
+    every_docinfo_keyword,
+    occurrences,
+    string_entries,
+)
 from extract.formats.strings import decode_undeclared
 from extract.limits import DVI_SPECIALS_BYTES, KB
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 # The version is 2, or 5 to 7 from XeTeX; the numerator of TeX's unit follows.
 CLAIMS = {
-    "version": 1,
+    "version": 2,
     "signatures": [(0, b"\xf7\x02"), (0, b"\xf7\x05"), (0, b"\xf7\x06"), (0, b"\xf7\x07")],
 }
 _TEX_NUMERATOR = struct.pack(">I", 25_400_000)
@@ -27,8 +36,12 @@ _POINTS = {b"pt": 72 / 72.27, b"bp": 1, b"in": 72, b"mm": 72 / 25.4, b"cm": 72 /
 _LENGTH = rb"(\d{1,6}(?:\.\d*)?)(?:true)?(pt|bp|in|mm|cm)"
 
 
+def _is_dvi(data: Data) -> bool:
+    return data[:1] == b"\xf7" and data[2:6] == _TEX_NUMERATOR
+
+
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    if data[:1] != b"\xf7" or data[2:6] != _TEX_NUMERATOR:
+    if not _is_dvi(data):
         return prev
     found = [Keyword("mimetype", "application/x-dvi")]
     with parsing("the preamble", found):
@@ -45,15 +58,29 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     return prev + found
 
 
+def hidden(filename: str, data: Data) -> Iterator[Keyword]:
+    """A special on any page gives its author away, however far it is from the start."""
+    from extract.formats.personal import is_personal
+
+    if _is_dvi(data):
+        yield from filter(is_personal, _dvipdfm_keywords(data))
+        yield from filter(is_personal, every_docinfo_keyword(data))
+
+
+def _dvipdfm_keywords(source: Data | bytes) -> Iterator[Keyword]:
+    end = 0
+    for at in occurrences(source, b"pdf:"):
+        if at >= end and source[at + 4 : at + 12].lstrip().startswith(b"docinfo"):
+            # The command for a short special has one byte of length, and for a long one, four.
+            width = 1 if source[at - 2] == 0xEF else 4
+            length = int.from_bytes(source[at - width : at])
+            end = at + min(length, DVI_SPECIALS_BYTES)
+            yield from info_keywords(string_entries(source[at:end]))
+
+
 def _specials(head: bytes) -> list[Keyword]:
     """Read the specials that are meant for dvips, and those for dvipdfm."""
-    found = docinfo_keywords(head)
-    for special in re.finditer(rb"pdf: ?docinfo", head):
-        # The command for a short special has one byte of length, and for a long one, four.
-        at = special.start()
-        width = 1 if head[at - 2] == 0xEF else 4
-        length = min(int.from_bytes(head[at - width : at]), 4 * KB)
-        found += info_keywords(string_entries(head[at : at + length]))
+    found = [*docinfo_keywords(head), *_dvipdfm_keywords(head)]
     if paper := re.search(b"papersize=" + _LENGTH + b"," + _LENGTH, head):
         found += paper_keywords(*(float(paper[at]) * _POINTS[paper[at + 1]] for at in (1, 3)))
     return found

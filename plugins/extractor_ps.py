@@ -8,12 +8,23 @@ import struct
 from extract import Data, Keyword, ParseError, mimetype_of
 from extract.formats.damage import parsing
 from extract.formats.paper import paper_keywords, paper_name
-from extract.formats.pdfmark import STRING, decode_string, docinfo_keywords, unescape
+from extract.formats.pdfmark import (
+    STRING,
+    decode_string,
+    docinfo_keywords,
+    every_docinfo_keyword,
+    occurrences,
+    unescape,
+)
 from extract.formats.strings import dimensions, split_keywords
-from extract.limits import KB, POSTSCRIPT_SETUP_BYTES
+from extract.limits import BLOCK_BYTES, KB, POSTSCRIPT_SETUP_BYTES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 CLAIMS = {
-    "version": 1,
+    "version": 2,
     "signatures": [(0, b"%!"), (0, b"\x04%!"), (0, b"\xc5\xd0\xd3\xc6")],
     "markers": [b"%!PS"],
 }
@@ -26,6 +37,8 @@ _COMMENT = re.compile(rb"%%([A-Za-z]+):(.*)|% (Subject|From|Date): (.*)")
 _HEADER_BYTES = 64 * KB
 _TRAILER_BYTES = 64 * KB
 _AT_END = "atend"
+# Adobe's prolog mentions the packet's wrapper in its code, so its identifier is looked for.
+_XMP_IDENTIFIER = b"W5M0MpCehiHzreSzNTczkc9d"
 _TYPES = {
     "Title": "title",
     "Author": "author name",
@@ -77,12 +90,37 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     return prev + found
 
 
-def hidden(filename: str, data: Data) -> list[Keyword]:
+def hidden(filename: str, data: Data) -> Iterator[Keyword]:
     from extract.formats.links import local_path
+    from extract.formats.personal import is_personal
 
+    if not (found := extract(filename, data, [])):
+        return
     # A printer driver takes the path of the printed file for its title.
-    titles = (keyword.value for keyword in extract(filename, data, []) if keyword.type == "title")
-    return [Keyword("local path", local_path(str(title))) for title in titles]
+    yield from (Keyword("local path", local_path(str(k.value))) for k in found if k.type == "title")
+    # What lies past the setup, or in a placed picture, is given away all the same.
+    with parsing("the embedded metadata"):
+        yield from filter(is_personal, _every_block(data))
+    yield from filter(is_personal, every_docinfo_keyword(data))
+
+
+def _every_block(data: Data) -> Iterator[Keyword]:
+    for block in _blocks(data, _XMP_IDENTIFIER, b"<?xpacket end", lead=64):
+        yield from _xmp(block)
+    for block in _blocks(data, b"%BeginPhotoshop:", b"%EndPhotoshop"):
+        yield from _photoshop(data, block)
+
+
+def _blocks(data: Data, opening: bytes, closing: bytes, lead: int = 0) -> Iterator[bytes]:
+    """Yield each block from `lead` bytes before its opening to the end of its closing."""
+    searched = 0
+    for start in occurrences(data, opening):
+        if start >= searched:
+            end = data.find(closing, start, start + BLOCK_BYTES)
+            if end < 0:
+                raise EOFError
+            searched = end + len(closing)
+            yield data[max(0, start - lead) : searched]
 
 
 def _header_comments(program: bytes) -> dict[str, str]:
@@ -149,8 +187,7 @@ def _numbers(text: str) -> list[float]:
 
 
 def _xmp(setup: bytes) -> list[Keyword]:
-    # Adobe's prolog mentions the packet's wrapper in its code, so its identifier is looked for.
-    start = setup.rfind(b"<?xpacket", 0, max(0, setup.find(b"W5M0MpCehiHzreSzNTczkc9d")))
+    start = setup.rfind(b"<?xpacket", 0, max(0, setup.find(_XMP_IDENTIFIER)))
     end = setup.find(b"<?xpacket end", start)
     if start < 0 or end < 0:
         return []

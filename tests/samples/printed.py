@@ -170,7 +170,10 @@ def dvi(*specials):
     units = struct.pack(">III", 25_400_000, 473_628_672, 1000)
     comment = b" TeX output 2020.01.02:0304"
     body = b"\xf7\x02" + units + bytes([len(comment)]) + comment + b"\x8b" + bytes(44)
-    body += b"".join(b"\xef" + bytes([len(special)]) + special for special in specials) + b"\x8c"
+    for special in specials:
+        size = len(special)
+        body += (b"\xef" + bytes([size]) if size < 256 else b"\xf2" + size.to_bytes(4)) + special
+    body += b"\x8c"
     font = b"\xf3\0" + bytes(12) + b"\0\5cmr10"
     postamble = b"\xf8" + bytes(4) + units + bytes(10) + struct.pack(">H", 3) + font
     return body + postamble + b"\xf9" + struct.pack(">IB", len(body), 2) + b"\xdf" * 5
