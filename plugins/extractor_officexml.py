@@ -11,6 +11,7 @@ from extract import Child, Data, Keyword, mimetype_of
 from extract.formats.damage import parsing
 from extract.formats.markup.root import root_of
 from extract.formats.office_properties import named_property
+from extract.formats.ooxml.nesting import check_nesting
 from extract.formats.streams import windows
 from extract.formats.strings import custom_property
 from extract.formats.xml import LOCAL, attribute, descendants, stream_elements
@@ -71,9 +72,10 @@ def _words(paragraph: Element) -> Iterator[str]:
 
 
 def _whole_elements(data: Data) -> Iterator[Element]:
-    return (
-        element for name, element in islice(_elements(data), 1, None) if name not in _CONTAINERS
-    )
+    for name, element in islice(_elements(data), 1, None):
+        if name not in _CONTAINERS:
+            check_nesting(element, "the document")
+            yield element
 
 
 def text(filename: str, data: Data) -> Iterator[str]:

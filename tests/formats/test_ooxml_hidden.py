@@ -1,5 +1,6 @@
 """What Office Open XML files hold out of sight."""
 
+import pytest
 from samples import office_zip as samples
 from samples.office_zip import docx, paragraph, run
 
@@ -77,3 +78,20 @@ def test_presentation():
         "hidden content": ["Draft", "hidden slide 2: Losses"],
         "local path": ["/Users/sample/barn.png"],
     }
+
+
+@pytest.mark.parametrize(
+    "attribute", ['hidden="1"', "hidden = 'true'", 'hidden="&#49;"', 'ht="0"', "ht\n='0'"]
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_hidden_row_is_found_however_it_is_spelled(attribute, encoding):
+    rows = f'<row hidden="false"><c><v>1</v></c></row><row {attribute}><c><v>2</v></c></row>'
+    sheet = f"<worksheet><sheetData>{rows}</sheetData></worksheet>".encode(encoding)
+    content = samples.xlsx({"S": ""}, parts={"xl/worksheets/sheet1.xml": sheet})
+    assert hidden(content) == {"hidden content": ["hidden rows of sheet S: 2"]}
+
+
+def test_a_formula_among_plain_cells_gives_its_path_away():
+    cells = '<c r="A1"><v>1</v></c><c r="B1"><f>HYPERLINK("D:\\a\\b.xls")</f></c><c r="C1"/>'
+    content = samples.xlsx({"S": f"<sheetData><row>{cells}</row></sheetData>"})
+    assert hidden(content) == {"local path": ["D:\\a\\b.xls"]}

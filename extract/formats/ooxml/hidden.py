@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import closing
 
 from extract.formats.damage import parsing
 from extract.formats.links import local_path, paths_in
 from extract.formats.ooxml.body import CONTAINERS, Body
 from extract.formats.ooxml.comments import comment_keywords
+from extract.formats.ooxml.nesting import check_nesting
 from extract.formats.ooxml.package import SHEET, SLIDES, WORD, is_true, targets
 from extract.formats.ooxml.revisions import WordRevisions
 from extract.formats.ooxml.text import slide_parts
@@ -45,6 +47,8 @@ _LINKS_TO_FILES = ("externallinkpath", "xlpathmissing", "attachedtemplate", "ole
 # Parts that hold nothing but visible values or other programs' data.
 _PASSED_OVER = ("customxml/", "/theme/", "/embeddings/", "sharedstrings", "calcchain", "_xmlsig")
 _CONTAINERS = CONTAINERS | {"sheetData", "sheetDataSet", "Shapes", "Canvas"}
+# Cells without a formula, which are most of a workbook and name neither a person nor a path.
+_PLAIN_CELLS = re.compile(rb'(?:<c(?: [rst]="\w++")*+(?:/>|><v>[^<]*+</v></c>))++')
 
 
 def hidden_readers(package: Package) -> Iterator[Iterator[Keyword]]:
@@ -78,11 +82,13 @@ def _linked(package: Package, listing: str) -> Iterator[Keyword]:
 
 
 def _marked_up(package: Package, part: str, revisions: WordRevisions | None) -> Iterator[Keyword]:
+    clutter = _PLAIN_CELLS if package.family == SHEET else None
     with parsing(part):
-        for index, unit in enumerate(package.elements(part, _CONTAINERS)):
+        for index, unit in enumerate(package.elements(part, _CONTAINERS, clutter)):
             if not index or LOCAL[unit.tag] in _CONTAINERS:
                 yield from _of_element(package, unit)
                 continue
+            check_nesting(unit, part)
             for element in unit.iter():
                 yield from _of_element(package, element)
             if revisions:
@@ -127,8 +133,9 @@ def _hidden_cells(package: Package) -> Iterator[Keyword]:
         yield Keyword("local path", cells.workbook.saved_in)
         for sheet, part in cells.sheet_parts():
             concealed = Concealed(sheet.name, sheet.hidden)
-            for _ in cells.rows(part, concealed):
-                pass
+            if sheet.hidden or cells.may_hide_cells(part):
+                for _ in cells.rows(part, concealed):
+                    pass
             yield from concealed.keywords()
 
 

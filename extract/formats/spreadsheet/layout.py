@@ -31,7 +31,7 @@ def as_tables(sheets: Sheets) -> Part:
     page = []
     for name, all_rows in islice(sheets, PREVIEW_SHEETS):
         rows = list(islice(all_rows, PREVIEW_ROWS + 1))
-        width = max(map(len, rows), default=0)
+        width = max(map(len, rows[:PREVIEW_ROWS]), default=0)
         shown = min(width, PREVIEW_COLUMNS)
         page.append(f"<h2>{escape(name)}</h2>\n<table>")
         for row in rows[:PREVIEW_ROWS]:

@@ -31,6 +31,15 @@ if TYPE_CHECKING:
     from extract.formats.spreadsheet.concealed import Concealed
 
 _EMPTY_CELLS = re.compile(rb'<c r="\w++" s="\d++"/>(?:<c r="\w++" s="\d++"/>)*(?=<c r=|</row)')
+# A hidden row or column cannot be written without one of these, short of UTF-16 or an entity.
+_SIGNS_OF_HIDING = (
+    re.compile(rb"hidden(?!=.0|=.false)"),
+    re.compile(rb"ht(?:=?\s|=.[0&])"),
+    re.compile(rb"width(?:=?\s|=.[0&])"),
+    re.compile(b"\0"),
+    re.compile(b"!ENTITY"),
+)
+_LONGEST_SIGN = 16
 
 
 class XmlCells:
@@ -53,6 +62,21 @@ class XmlCells:
 
     def close(self) -> None:
         self.strings.close()
+
+    def may_hide_cells(self, part: str) -> bool:
+        """Search a sheet's bytes, which is many times faster than reading its rows."""
+        if self.workbook.binary:
+            return True
+        tail = b""
+        for chunk in self.package.parts.chunks(part):
+            window = tail + chunk
+            # A sign at the very end is judged with the next chunk, which has the rest of it.
+            last = len(window) - _LONGEST_SIGN
+            found = (sign.search(window) for sign in _SIGNS_OF_HIDING)
+            if any(match and match.start() < last for match in found):
+                return True
+            tail = window[-_LONGEST_SIGN:]
+        return False
 
     def rows(self, part: str, concealed: Concealed | None = None) -> Rows:
         with parsing(part):
