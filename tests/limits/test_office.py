@@ -1,0 +1,222 @@
+"""The limits on OLE2, Office Open XML and OpenDocument files."""
+
+import os
+import struct
+import zipfile
+
+import pytest
+from capped import capped, capped_record, capped_records
+from command import write
+from samples import ole_excel
+from samples.office_extras import WORD
+from samples.office_zip import docx, odf, ods_row, unzipped, xlsx, zipped
+from samples.ole import paragraph, word_streams
+
+from extract import limits
+from extract.formats.ole_writer import compound_file
+
+pytestmark = pytest.mark.usefixtures("here")
+EXCELS_PASSWORD = "VelvetSweatshop"
+
+
+def xlsx_of(*sheets, hidden=()):
+    """A sheet is a list of rows, and a cell is its text or a number of empty cells."""
+
+    def cell(value):
+        if isinstance(value, int):
+            return "<c/>" * value
+        return f'<c t="inlineStr"><is><t>{value}</t></is></c>'
+
+    def sheet(rows):
+        listed = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+        return f"<sheetData>{listed}</sheetData>"
+
+    return xlsx({f"S{n}": sheet(rows) for n, rows in enumerate(sheets, 1)}, hidden=hidden)
+
+
+def ods_of(*sheets, hidden=()):
+    tables = (
+        f'<table:table table:name="S{n}" table:style-name="{"S" if f"S{n}" in hidden else ""}">'
+        f"{''.join(ods_row(*row) for row in rows)}</table:table>"
+        for n, rows in enumerate(sheets, 1)
+    )
+    return odf("spreadsheet", "".join(tables))
+
+
+any_workbook = pytest.mark.parametrize("workbook", [xlsx_of, ods_of])
+
+
+def lines(content):
+    done = capped("--text", write("a", content))
+    assert done.err == ""
+    return [line for line in done.lines if line]
+
+
+@pytest.mark.large
+def test_ole_object_stream_bytes(here):
+    size = limits.OLE_OBJECT_STREAM_BYTES
+    inner = word_streams(paragraph("Inner")) | {"Vast": bytes(size)}
+    objects = {"_1": inner, "_2": word_streams(paragraph("Later"))}
+    zeros = bytes(limits.MB)
+    with open("a.doc", "wb") as file:
+        for piece in compound_file(word_streams(paragraph("Outer")) | {"ObjectPool": objects}):
+            if piece.startswith("Vast".encode("utf-16-le")):
+                size_field = file.tell() + 120
+            file.seek(len(piece), os.SEEK_CUR) if piece == zeros else file.write(piece)
+    whole = capped_records("--children", "--text", "a.doc")
+    with open("a.doc", "r+b") as file:
+        file.seek(size_field)
+        file.write(struct.pack("<I", size + 1))
+    outer, refused, later = capped_records("--children", "--text", "a.doc")
+    (here / "a.doc").unlink()
+    assert [(r["text"], r["errors"]) for r in whole] == [
+        ("Outer", []),
+        ("Inner", []),
+        ("Later", []),
+    ]
+    assert refused["errors"] == ["an embedded object has a stream of over 2 GB"]
+    assert (outer["text"], later["text"]) == ("Outer", "Later")
+
+
+def excel_97(padding):
+    return ole_excel.workbook(EXCELS_PASSWORD, padding)
+
+
+def excel_2007(padding):
+    parts = unzipped(xlsx({"Dues": ""})) | {"padding": bytes(padding)}
+    return ole_excel.package_of_excel_2007(zipped(parts, zipfile.ZIP_STORED), EXCELS_PASSWORD)
+
+
+def excel_2010(padding):
+    return ole_excel.encrypted_package.__wrapped__(EXCELS_PASSWORD, padding=padding)
+
+
+@pytest.mark.large
+@pytest.mark.parametrize(
+    ("protected", "last_line"), [(excel_97, "Cost"), (excel_2007, "Dues"), (excel_2010, "Dues")]
+)
+def test_protected_workbook_bytes(here, protected, last_line):
+    write("a", protected(limits.PROTECTED_WORKBOOK_BYTES - 16 * limits.KB))
+    assert "protected workbook" in capped_record("a")["keywords"]["security"]
+    # The limit is about holding the workbook, which Calamine copies four times to read its cells.
+    whole = capped_record("--text", "a", memory=(2 if protected is excel_97 else 1) * limits.GB)
+    past = capped_record(write("a", protected(limits.PROTECTED_WORKBOOK_BYTES)))
+    (here / "a").unlink()
+    assert (last_line in whole["text"].splitlines(), whole["errors"]) == (True, [])
+    assert (past["keywords"]["encrypted"], past["errors"]) == ([True], [])
+
+
+@pytest.mark.large
+def test_password_hash_rounds():
+    def keywords(rounds):
+        content = ole_excel.encrypted_package(EXCELS_PASSWORD, rounds)
+        return capped_record(write("a", content))["keywords"]
+
+    assert keywords(limits.PASSWORD_HASH_ROUNDS)["sheet name"] == ["Dues"]
+    assert keywords(limits.PASSWORD_HASH_ROUNDS + 1)["encrypted"] == [True]
+
+
+@any_workbook
+def test_empty_cells(workbook):
+    most = limits.EMPTY_CELLS
+    rows = [["a", gap, "b"] for gap in (most - 1, most, most + 1)]
+    assert lines(workbook(rows))[1:] == ["a\t" + "\t" * gap + "b" for gap in (most - 1, most, most)]
+
+
+@any_workbook
+def test_quoted_cells(workbook):
+    cells = [f"c{number}" for number in range(limits.QUOTED_CELLS)]
+    content = workbook([cells], [cells, ["more", "still more"]], hidden=["S1", "S2"])
+    assert capped_record("--leaks", write("a", content))["keywords"]["hidden content"] == [
+        "hidden sheet S1: " + " | ".join(cells),
+        "hidden sheet S2: " + " | ".join([*cells, "…"]),
+    ]
+
+
+def repeated(text, rows=1, columns=1):
+    row = ods_row(text, attributes=f'table:number-rows-repeated="{rows}"')
+    cell = f'<table:table-cell table:number-columns-repeated="{columns}">'
+    return row.replace("<table:table-cell>", cell)
+
+
+def ods_lines(*rows):
+    table = f'<table:table table:name="S">{"".join(rows)}</table:table>'
+    return lines(odf("spreadsheet", table))[1:]
+
+
+@pytest.mark.parametrize("count", [limits.ODF_REPEATS, limits.ODF_REPEATS + 1])
+def test_odf_repeats(count):
+    assert ods_lines(repeated("a", rows=count), repeated("b", columns=count), repeated("c")) == [
+        *["a"] * limits.ODF_REPEATS,
+        "\t".join("b" * limits.ODF_REPEATS),
+        "c",
+    ]
+
+
+def test_odf_repeated_characters():
+    copies = 512
+    text = "a" * (limits.ODF_REPEATED_CHARACTERS // copies - len("\n"))
+    found = ods_lines(repeated(text, rows=1 + copies), repeated("b", rows=2, columns=2))
+    assert found == [text] * (1 + copies) + ["b"]
+
+
+def test_odf_spaces():
+    most = limits.ODF_SPACES
+    body = "".join(f'<text:p>a<text:s text:c="{n}"/>b</text:p>' for n in (most, most + 1, 10**9))
+    assert lines(odf("text", body)) == ["a" + " " * most + "b"] * 3
+
+
+@pytest.fixture(params=[xlsx_of, ods_of])
+def preview(request, here):
+    def page_of(*sheets):
+        capped("--preview", "out", write("a", request.param(*sheets)))
+        (page,) = here.glob("out/*/index.html")
+        return page.read_text()
+
+    return page_of
+
+
+@pytest.mark.parametrize("more", [0, 1])
+def test_preview_sheets(preview, more):
+    page = preview(*[[["tide"]]] * (limits.PREVIEW_SHEETS + more))
+    assert page.count("<td>tide") == limits.PREVIEW_SHEETS
+    assert ("Only the first 20 sheets are shown." in page) == bool(more)
+
+
+@pytest.mark.parametrize("more", [0, 1])
+def test_preview_rows(preview, more):
+    page = preview([["tide"]] * (limits.PREVIEW_ROWS + more))
+    assert page.count("<td>tide") == limits.PREVIEW_ROWS
+    assert ("Only the first 200 rows are shown." in page) == bool(more)
+
+
+@pytest.mark.parametrize("more", [0, 1])
+def test_preview_columns(preview, more):
+    page = preview([["tide"] * (limits.PREVIEW_COLUMNS + more)])
+    assert page.count("<td>tide") == limits.PREVIEW_COLUMNS
+    assert ("Only the first 40 columns are shown." in page) == bool(more)
+
+
+def test_preview_cell_characters(preview):
+    most = limits.PREVIEW_CELL_CHARACTERS
+    page = preview([["a" * most, "b" * (most + 1)]])
+    assert f"<td>{'a' * most}</td><td>{'b' * most}…</td>" in page
+
+
+@pytest.mark.parametrize(
+    ("build", "what"),
+    [
+        (docx, "word/document.xml"),
+        (lambda body: WORD.replace(b"<w:body>", b"<w:body>" + body.encode()), "the document"),
+    ],
+)
+def test_nesting_of_office_markup(build, what):
+    def record(depth):
+        body = "<w:p>" * (depth - 1) + '<w:ins w:author="Editor"/>' + "</w:p>" * (depth - 1)
+        return capped_record("--leaks", write("a", build(body)))
+
+    whole = record(limits.NESTING)
+    assert (whole["keywords"]["reviewer"], whole["errors"]) == (["Editor"], [])
+    assert record(limits.NESTING + 1)["errors"] == [
+        f"not fully checked: {what} is nested more than 100 levels deep"
+    ]
