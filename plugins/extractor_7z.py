@@ -9,6 +9,7 @@ from py7zr.compressor import SevenZipDecompressor, SupportedMethods
 from py7zr.exceptions import ArchiveError, PasswordRequired, UnsupportedCompressionMethodError
 
 from extract import Child, Data, Keyword, ParseError, UnsupportedInput, limits
+from extract.formats.archives.allowance import Allowance
 from extract.formats.archives.compression import decompressor_for
 from extract.formats.archives.members import Member, files_among, folder, listing
 from extract.formats.archives.sources import Source, Stored, Unpacking
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from py7zr.archiveinfo import Folder
 
 
-CLAIMS = {"version": 1, "signatures": [(0, b"7z\xbc\xaf\x27\x1c")], "aliases": ["archive"]}
+CLAIMS = {"version": 2, "signatures": [(0, b"7z\xbc\xaf\x27\x1c")], "aliases": ["archive"]}
 _SIGNATURE = b"7z\xbc\xaf\x27\x1c"
 # py7zr takes in a block on each call, whether it needs one or not. Small blocks and large
 # pieces keep unused input from piling up.
@@ -34,7 +35,7 @@ _stream_of = once_per_file(open_stream)
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     if data[:6] != _SIGNATURE:
         return prev
-    found = [Keyword("mimetype", "application/x-7z-compressed")]
+    found = [Keyword("mimetype", "application/x-7z-compressed"), Keyword("format", "7-Zip")]
     with parsing("the 7z header", found):
         archive = _open(data)
     if archive is None:
@@ -100,10 +101,11 @@ def _solid_blocks(data: Data, archive: SevenZipFile) -> Iterator[tuple[Folder, S
     """Yield each block of members that are packed together. Nothing is unpacked until read."""
     streams = archive.header.main_streams
     start, index = archive.afterheader + streams.packinfo.packpos, 0
+    allowance = Allowance(data)
     for block in streams.unpackinfo.folders:
         count = len(block.packed_indices)
         size = sum(streams.packinfo.packsizes[index : index + count])
-        yield block, Unpacking(_pieces(block, Stored(data, start, size), size), len(data))
+        yield block, Unpacking(_pieces(block, Stored(data, start, size), size), allowance)
         start, index = start + size, index + count
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from extract import Child, Data, Keyword, UnsupportedInput, mimetype_of
-from extract.formats.archives.ar import SIGNATURE, THIN_SIGNATURE, ar_entries
+from extract.formats.archives.ar import SIGNATURE, THIN_SIGNATURE, ar_dialect, ar_entries
 from extract.formats.archives.members import Member, files_among, listing
 from extract.formats.archives.sources import Stored
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 CLAIMS = {
-    "version": 1,
+    "version": 2,
     "signatures": [(0, b"!<arch>\n"), (0, b"!<thin>\n")],
     "aliases": ["archive"],
 }
@@ -21,7 +21,8 @@ CLAIMS = {
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     if data[:8] not in (SIGNATURE, THIN_SIGNATURE) or mimetype_of(prev):
         return prev
-    return prev + listing(_members(data), [Keyword("mimetype", "application/x-archive")])
+    found = [Keyword("mimetype", "application/x-archive"), Keyword("format", ar_dialect(data[:32]))]
+    return prev + listing(_members(data), found)
 
 
 def children(filename: str, data: Data) -> Iterator[Child]:

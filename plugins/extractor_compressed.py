@@ -5,20 +5,22 @@ from __future__ import annotations
 import struct
 
 from extract import Child, Data, Keyword, ParseError, UnsupportedInput, mimetype_of
-from extract.formats.archives.compression import compression_of, open_content
+from extract.formats.archives.compression import compression_of, open_layers
 from extract.formats.archives.members import files_among
 from extract.formats.archives.tar import HEADER_BYTES, is_tar, tar_listing, tar_members
 from extract.formats.streams import once_per_file
 from extract.formats.strings import decode_undeclared
 from extract.formats.timestamps import unix_date
-from extract.limits import GZIP_HEADER_BYTES
+from extract.limits import CHILD_DEPTH, GZIP_HEADER_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from extract.formats.archives.sources import Source
+
 CLAIMS = {
-    "version": 1,
+    "version": 2,
     "signatures": [
         (0, b"\x1f\x8b\x08"),
         (0, b"BZh"),
@@ -54,19 +56,19 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     ]
     if is_tar(head := _content_head(data)):
         found.append(Keyword("content type", "application/x-tar"))
-        found = tar_listing(open_content(data), head, found)
+        found = tar_listing(_content(data), head, found)
     return prev + found
 
 
 def unwrap(filename: str, data: Data) -> Iterator[Child]:
     if _method(data) and not is_tar(_content_head(data)):
-        yield Child(_gzip_header(data)[0] or _content_name(filename), lambda: open_content(data))
+        yield Child(_gzip_header(data)[0] or _content_name(filename), lambda: _content(data))
 
 
 def children(filename: str, data: Data) -> Iterator[Child]:
     if not _method(data) or not is_tar(_content_head(data)):
         raise UnsupportedInput
-    yield from files_among(tar_members(open_content(data)))
+    yield from files_among(tar_members(_content(data)))
 
 
 def _method(data: Data) -> str | None:
@@ -74,11 +76,30 @@ def _method(data: Data) -> str | None:
 
 
 @once_per_file
+def _layers(data: Data) -> tuple[list[str], bytes]:
+    """Return the methods, outermost first, and the head of what they hold.
+
+    A web server may compress a file that is compressed already.
+    """
+    methods: list[str] = []
+    head = data[:HEADER_BYTES]
+    while len(methods) <= CHILD_DEPTH and (method := compression_of(head)):
+        methods.append(method)
+        try:
+            head = open_layers(data, methods).read(HEADER_BYTES)
+        except ParseError:
+            head = b""  # unwrapping meets the same damage, and reports it
+    return methods, b"" if len(methods) > CHILD_DEPTH else head
+
+
 def _content_head(data: Data) -> bytes:
-    try:
-        return open_content(data).read(HEADER_BYTES)
-    except ParseError:
-        return b""  # unwrapping meets the same damage, and reports it
+    return _layers(data)[1]
+
+
+def _content(data: Data) -> Source:
+    if len(methods := _layers(data)[0]) > CHILD_DEPTH:
+        raise ParseError(f"not read: it is compressed more than {CHILD_DEPTH} times over")
+    return open_layers(data, methods)
 
 
 def _content_name(filename: str) -> str:

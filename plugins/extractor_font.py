@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import struct
 
-from extract import Data, Keyword, mimetype_of
+from extract import Data, Keyword, ParseError, mimetype_of
 from extract.formats.damage import parsing
 from extract.formats.streams import open_stream
 from extract.formats.timestamps import macintosh_date
-from extract.limits import COLLECTION_FONTS
+from extract.limits import BLOCK_BYTES, COLLECTION_FONTS, MB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,6 +46,9 @@ _NAMES = (
     ("identifier", (6,)),
     ("unique id", (3,)),
 )
+_NAME_RECORD = struct.Struct(">8xH2x")  # length of the string
+# About what fontTools holds for each record of a name or of a table.
+_RECORD_COST = 200
 # Platform and language: American English on Windows, English on the Mac.
 _ENGLISH = ((3, 0x409), (1, 0))
 
@@ -67,9 +70,14 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         count = struct.unpack_from(">I", data, 8)[0] if mimetype == "font/collection" else 1
         if count > COLLECTION_FONTS:
             raise ValueError(f"it claims {count:,} fonts; the limit is {COLLECTION_FONTS:,}")
+        room = BLOCK_BYTES
         for number in range(count):
             tables = TTFont(stream, fontNumber=number, lazy=True).reader
-            found += _names(tables["name"]) if "name" in tables else []
+            names = tables["name"] if "name" in tables else b""  # noqa: SIM401 - it has no get()
+            room -= _unpacked_size(names) + len(tables.keys()) * _RECORD_COST
+            if room < 0:
+                raise ParseError(f"the font's names take more than {BLOCK_BYTES // MB} MB")
+            found += _names(names) if names else []
             found += _numbers(tables)
     return prev + found
 
@@ -84,6 +92,13 @@ def _mimetype(head: bytes) -> str | None:
     if tag == b"ttcf":
         return "font/collection" if head[4:6] in (b"\0\1", b"\0\2") else None
     return _WEB.get(tag) if head[4:8] in (*_BARE, b"ttcf") else None
+
+
+def _unpacked_size(names: bytes) -> int:
+    """Fonts can share a table, and its records a string, and fontTools copies it for each."""
+    count = min(int.from_bytes(names[2:4]), max(len(names) - 6, 0) // _NAME_RECORD.size)
+    records = _NAME_RECORD.iter_unpack(names[6 : 6 + count * _NAME_RECORD.size])
+    return len(names) + sum(length + _RECORD_COST for (length,) in records)
 
 
 def _names(table: bytes) -> Iterator[Keyword]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from extract import Data, Keyword, UnsupportedInput, mimetype_of
 from extract.formats.markup.root import Root, marked_encoding, root_of
+from extract.formats.streams import once_per_file
 from extract.limits import HTML_HEAD_BYTES, KB, MB
 
 TYPE_CHECKING = False
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 CLAIMS = {
-    "version": 1,
+    "version": 2,
     "markers": [b"<!doctype html", b"<html", b"<head", b"<body", b"<title", b"<meta", b"<!--",
                 b"<p>", b"<p ", b"<div", b"<table", b"<h1", b"<h2", b"<a ", b"<script"],
     "signatures": [(0, b"<\0"), (0, b"\0<"), (0, b"\xff\xfe\0\0"), (0, b"\0\0\xfe\xff")],
@@ -51,21 +52,26 @@ def _is_html(data: Data, root: Root) -> bool:
     return False
 
 
-def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    if mimetype_of(prev) or not _is_html(data, root := root_of(data)):
-        return prev
+@once_per_file
+def _properties(data: Data) -> list[Keyword]:
     from extract.formats.markup.decoding import decode_markup
     from extract.formats.markup.page import page_keywords
-    from extract.formats.markup.pieces import body_start
+    from extract.formats.markup.pieces import body_start, content_start
 
     # A page that is saved as one file has its fonts and styles in its head, before the title.
     for size in (_USUAL_HEAD_BYTES, MB, HTML_HEAD_BYTES):
         source = decode_markup(data[:size])
         if size >= len(data) or body_start(source) is not None:
             break
-        if size == MB and "<head" not in source.lower():
+        if size == MB and "<head" not in source.lower() and content_start(source) is not None:
             break
-    found = page_keywords(source)
+    return page_keywords(source)
+
+
+def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+    if mimetype_of(prev) or not _is_html(data, root := root_of(data)):
+        return prev
+    found = _properties(data)
     if marked := marked_encoding(data[:4]):  # the mark overrules what the page says
         found = [keyword for keyword in found if keyword.type != "character set"]
         found.append(Keyword("character set", marked.removesuffix("-sig")))
@@ -89,7 +95,7 @@ def hidden(filename: str, data: Data) -> Iterator[Keyword]:
     from extract.formats.markup.leaks import page_leaks
 
     _require_html(data)
-    yield from page_leaks(decoded_windows(data))
+    yield from page_leaks(decoded_windows(data), _properties(data))
 
 
 def _require_html(data: Data) -> None:

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-CLAIMS = {"version": 1, "signatures": [(32769, b"CD001\x01")], "aliases": ["archive"]}
+CLAIMS = {"version": 2, "signatures": [(32769, b"CD001\x01")], "aliases": ["archive"]}
 # Type, offset and size of the descriptor's text fields (ECMA-119, 8.4).
 _TEXTS = (
     ("volume name", 40, 32),
@@ -29,7 +29,7 @@ _DATES = (("creation date", 813), ("modification date", 830))
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     if not _is_iso(data) or mimetype_of(prev):
         return prev
-    found = [Keyword("mimetype", "application/x-iso9660-image")]
+    found = [Keyword("mimetype", "application/x-iso9660-image"), Keyword("format", "ISO 9660")]
     primary, joliet = volume_descriptors(data)
     if not primary:
         raise ParseError("the disc's volume descriptor is cut short or missing", found)

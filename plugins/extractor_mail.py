@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from extract.formats.mail.parts import Part
 
 CLAIMS = {
-    "version": 1,
+    "version": 2,
     "markers": [b"from:", b"subject:", b"received:", b"mime-version:", b"message-id:",
                 b"return-path:", b"delivered-to:", b"dkim-signature:"],
     "mimetypes": ["message/rfc822", "message/news"],
@@ -83,9 +83,11 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     found = [Keyword("mimetype", mimetype)]
     with parsing("the message", found):
         message = _message(data)
-        if _is_saved_page(message):
-            return prev + [Keyword("mimetype", "multipart/related"), *_page_keywords(message)]
-        return prev + found + message_keywords(message)
+        if not _is_saved_page(message):
+            return prev + found + message_keywords(message)
+        found[:] = [Keyword("mimetype", "multipart/related"), *_page_keywords(message)]
+        message.check_limits()
+    return prev + found
 
 
 def text(filename: str, data: Data) -> Iterator[str]:

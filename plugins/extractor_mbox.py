@@ -20,7 +20,7 @@ from extract.formats.mail.sniff import begins_as_mail
 from extract.limits import KB, MB
 
 CLAIMS = {
-    "version": 1,
+    "version": 2,
     "text of children": True,
     "signatures": [(0, b"From "), (3, b"From "), (1, b"From "), (2, b"From "),
                    (0, b"\xff\xfeF\0r\0o\0m\0 \0"), (0, b"\xfe\xff\0F\0r\0o\0m\0 ")],

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 CLAIMS = {
-    "version": 1,
+    "version": 2,
     "signatures": [(0, b"Rar!\x1a\x07")],
     "markers": [b"Rar!\x1a\x07"],
     "aliases": ["archive"],
@@ -27,7 +27,11 @@ _MARKER_WINDOW = 4096
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     if mimetype_of(prev) or not (volume := _volume_of(data)):
         return prev
-    found = [Keyword("mimetype", "application/vnd.rar"), Keyword("comment", volume.comment)]
+    found = [
+        Keyword("mimetype", "application/vnd.rar"),
+        Keyword("format", "RAR5" if volume.is_version_5 else "RAR"),
+        Keyword("comment", volume.comment),
+    ]
     if volume.has_packed_comment:
         found.append(Keyword("warning", "a comment is not shown: it needs an outside program"))
     if volume.names_encrypted:

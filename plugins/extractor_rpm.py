@@ -71,8 +71,8 @@ def children(filename: str, data: Data) -> Iterator[Child]:
 
     header = main_header(data)
     with parsing("the RPM header"):
-        entries = payload_entries(header)
-    yield from files_among(cpio_members(open_content(data, header.end), entries.__getitem__))
+        look_up = payload_entries(header)
+    yield from files_among(cpio_members(open_content(data, header.end), look_up))
 
 
 def _properties(header: Header) -> Iterator[Keyword]:

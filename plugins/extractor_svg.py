@@ -9,8 +9,8 @@ from extract.formats.markup.root import as_utf8, marked_encoding, root_of
 from extract.formats.markup.spaces import collapsed, one_line
 from extract.formats.streams import windows
 from extract.formats.strings import dimensions
-from extract.formats.xml import LOCAL, attribute, descendants, stream_elements
-from extract.limits import KB, SVG_BYTES
+from extract.formats.xml import LOCAL, attribute, check_depth, outermost, stream_elements
+from extract.limits import BLOCK_BYTES, KB, SVG_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 CLAIMS = {
-    "version": 1,
+    "version": 2,
     "markers": [b"<svg", b":svg", b"<!doctype svg"],
     "mimetypes": ["image/svg+xml"],
     "extensions": [".svg"],
@@ -77,24 +77,25 @@ def _editor(root: Element, head: bytes) -> str | None:
 def _work_keywords(metadata: Element) -> list[Keyword]:
     """Read Creative Commons RDF, in which a person is an agent that has a title."""
     found = []
-    for work in descendants(metadata, "Work") + descendants(metadata, "Description"):
+    for work in outermost(metadata, ("Work", "Description")):
         for field in work:
             term = LOCAL[field.tag]
             if term in ("format", "type"):
                 continue  # Inkscape says of every drawing that it is a still image in SVG
-            for holder in descendants(field, "li") or [field]:
+            for holder in list(outermost(field, ("li",))) or [field]:
                 value = one_line("".join(holder.itertext())) or attribute(holder, "resource")
                 found += dublin_core(term, value)
     return found
 
 
-def _metadata_keywords(metadata: Element, head: bytes) -> list[Keyword]:
-    start, end = head.find(b"<x:xmpmeta"), head.find(b"</x:xmpmeta>")
-    if not 0 <= start < end:
-        return _work_keywords(metadata)
+def _packet_keywords(source: Data | bytes) -> list[Keyword]:
+    start = source.find(b"<x:xmpmeta", 0)
+    end = source.find(b"</x:xmpmeta>", start, start + BLOCK_BYTES) if start >= 0 else -1
+    if end < 0:
+        return []
     from extract.formats.xmp import xmp_keywords
 
-    return xmp_keywords(head[start:end] + b"</x:xmpmeta>")
+    return xmp_keywords(source[start:end] + b"</x:xmpmeta>")
 
 
 def _leading_elements(data: Data, head: bytes) -> Iterator[Element]:
@@ -139,7 +140,7 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
                 found.append(Keyword("title" if name == "title" else "description", value))
             elif name == "metadata" and len(element) and not has_metadata:
                 has_metadata = True
-                found += _metadata_keywords(element, head)
+                found += _packet_keywords(head) or _work_keywords(element)
     return prev + found
 
 
@@ -148,7 +149,11 @@ def _elements(data: Data) -> Iterator[Element]:
     if not _is_svg(data):
         raise UnsupportedInput
     for element in stream_elements(windows(data), "the drawing", _GROUPS):
-        yield from [element] if LOCAL[element.tag] in _GROUPS else element.iter()
+        if LOCAL[element.tag] in _GROUPS or not len(element):
+            yield element
+        else:
+            check_depth(element)
+            yield from element.iter()
 
 
 def _is_bold(element: Element, inherited: bool) -> bool:
@@ -195,8 +200,15 @@ def text(filename: str, data: Data) -> Iterator[str]:
 
 def hidden(filename: str, data: Data) -> Iterator[Keyword]:
     from extract.formats.links import local_path
+    from extract.formats.personal import is_personal
 
+    # Inkscape puts metadata that is added later after the drawing, where `extract` may not look.
+    is_long = len(data) > SVG_BYTES and _is_svg(data)
+    if is_long:
+        yield from filter(is_personal, _packet_keywords(data))
     for element in _elements(data):
+        if is_long and LOCAL[element.tag] == "metadata":
+            yield from filter(is_personal, _work_keywords(element))
         for name, value in element.attrib.items():
             if LOCAL[name] in _PATH_ATTRIBUTES and not value.startswith(("#", "data:")):
                 yield Keyword("local path", local_path(value))

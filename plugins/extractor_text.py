@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from extract import Data, Keyword, UnsupportedInput
+from extract import Data, Keyword, ParseError, UnsupportedInput
 from extract.formats.libmagic import magic_mimetype
-from extract.formats.markup.root import marked_encoding
+from extract.formats.markup.root import marked_encoding, root_of
 from extract.formats.plain_text import stretches, text_windows, whole_utf8
 from extract.formats.streams import once_per_file
 from extract.formats.strings import decode_undeclared
-from extract.limits import COUNTED_TEXT_BYTES, KB
+from extract.limits import COUNTED_TEXT_BYTES, KB, PROLOG_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-CLAIMS = {"version": 1, "fallback": True}
+CLAIMS = {"version": 2, "fallback": True}
 _SNIFFED_BYTES = 64 * KB
 # Bells, backspaces, escapes and the end-of-file mark of DOS occur in logs and old documents.
 _TEXT_BYTES = bytes([*range(7, 14), 0x1A, 0x1B, *range(32, 256)])
@@ -94,3 +94,10 @@ def text(filename: str, data: Data) -> Iterator[str]:
 
             paragraph = re.sub(_TERMINAL_CODE, "", paragraph)
         yield paragraph
+
+
+def hidden(filename: str, data: Data) -> Iterator[Keyword]:
+    """Text hides nothing, but a page or a drawing that was taken for text may."""
+    if len(data) > PROLOG_BYTES and root_of(data).in_prolog:
+        raise ParseError(f"the markup has no element in its first {PROLOG_BYTES // KB} KB")
+    yield from ()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from extract import Child, Data, Keyword, ParseError, UnsupportedInput
 from extract.formats.archives.members import files_among, listing
-from extract.formats.archives.zip_members import sound_archive, zip_members
+from extract.formats.archives.zip_members import zip_members
 from extract.formats.strings import decode_undeclared
 from extract.formats.zip_directory import list_entries
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 CLAIMS = {
-    "version": 1,
+    "version": 2,
     "fallback": True,
     "signatures": [(0, b"PK\x03\x04"), (0, b"PK\x05\x06"), (0, b"PK\x07\x08PK"), (0, b"PK00PK")],
     "markers": [b"PK\x03\x04"],
@@ -49,9 +49,12 @@ _MIMETYPE_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789+-._"
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     if not _is_zip(data):
         return prev
-    found = [Keyword("mimetype", _stated_mimetype(data) or _package_mimetype(data))]
-    if archive := sound_archive(data):
-        found.append(Keyword("comment", decode_undeclared(archive.comment, "cp437")))
+    directory = list_entries(data)
+    found = [
+        Keyword("mimetype", _stated_mimetype(data) or _package_mimetype(data)),
+        Keyword("format", f"ZIP {directory.version / 10}" if directory.version else "ZIP"),
+        Keyword("comment", decode_undeclared(directory.comment, "cp437")),
+    ]
     found += _manifest_keywords(_beginning(data, _MANIFEST))
     return prev + listing(zip_members(data), found)
 
@@ -64,12 +67,12 @@ def children(filename: str, data: Data) -> Iterator[Child]:
 
 def _is_zip(data: Data) -> bool:
     """After stray bytes or a launch script, only a sound directory is proof."""
-    return data[:6].startswith(_SIGNATURES) or sound_archive(data) is not None
+    return data[:6].startswith(_SIGNATURES) or not list_entries(data).lost
 
 
 def _beginning(data: Data, name: str) -> bytes:
     """Return the first piece of a member, or nothing if it is absent, encrypted or damaged."""
-    if name not in list_entries(data).entries:
+    if name not in list_entries(data).places:
         return b""
     from extract.formats.zip_parts import Parts
 
@@ -88,7 +91,7 @@ def _stated_mimetype(data: Data) -> str | None:
 
 
 def _package_mimetype(data: Data) -> str:
-    names = list_entries(data).entries.keys()
+    names = list_entries(data).places.keys()
     for marks, mimetype in _PACKAGES:
         if names >= marks:
             return mimetype

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 _LONGEST_NUMBER = 40
 # Longer strings are tables of hashes, and are skipped.
 _LONGEST_STRING = limits.MB
+# A file takes two or three, and each costs far more in memory than its two bytes.
+_MOST_CONTAINERS = 4 * limits.KEYWORDS
 _DICTIONARY, _LIST, _INTEGER, _END = b"dlie"
 _CONTAINERS = (_DICTIONARY, _LIST)
 
@@ -25,7 +27,7 @@ def read_dictionary(data: Data, into: dict[Any, Any]) -> None:
     holds all that came before the damage."""
     containers: list[Any] = [into]
     key = None
-    at = 1
+    at = opened = 1
     while containers:
         kind = data[at]
         value: Any
@@ -54,8 +56,15 @@ def read_dictionary(data: Data, into: dict[Any, Any]) -> None:
             raise ValueError("a key is not a string")
         if kind in _CONTAINERS:
             containers.append(value)
-            if len(containers) > limits.NESTING:
-                raise ValueError(f"it is nested more than {limits.NESTING} levels deep")
+            opened += 1
+            _check_size(len(containers), opened)
+
+
+def _check_size(depth: int, containers: int) -> None:
+    if depth > limits.NESTING:
+        raise ValueError(f"it is nested more than {limits.NESTING} levels deep")
+    if containers > _MOST_CONTAINERS:
+        raise ValueError(f"it has more than {_MOST_CONTAINERS:,} lists and dictionaries")
 
 
 def _number(data: Data, start: int, terminator: bytes) -> tuple[int, int]:

@@ -78,9 +78,13 @@ class Elf:
         table = dict(entries).get(_STRING_TABLE, -1)
         for kind, offset, address, size in self._segments:
             if kind == _LOAD and address <= table < address + size:
+                room = ELF_TABLE_BYTES  # any number of entries can point to one long string
                 for tag, value in entries:
                     if tag in tags:
-                        yield tags[tag], self._string(offset + table - address + value)
+                        raw = self._string(offset + table - address + value)
+                        if (room := room - len(raw)) < 0:
+                            return
+                        yield tags[tag], decode_undeclared(raw)
                 return
 
     def notes(self) -> Iterator[tuple[bytes, int, bytes]]:
@@ -107,17 +111,23 @@ class Elf:
         return b""
 
     def _contents(self, wanted: int) -> Iterator[bytes]:
-        return (
-            self._block(offset, size) for kind, offset, _, size in self._segments if kind == wanted
-        )
+        room = ELF_TABLE_BYTES  # any number of segments can cover the same bytes
+        for kind, offset, _, size in self._segments:
+            if kind == wanted and room:
+                block = self._block(offset, size)[:room]
+                room -= len(block)
+                yield block
 
     def _block(self, offset: int, size: int) -> bytes:
         if size and offset + size > len(self._data):
             raise EOFError
         return self._data[offset : offset + min(size, ELF_TABLE_BYTES)]
 
-    def _string(self, at: int) -> str:
-        end = self._data.find(b"\0", at, at + ELF_STRING_BYTES) if at < len(self._data) else -1
-        if end < 0:
+    def _string(self, at: int) -> bytes:
+        limit = at + ELF_STRING_BYTES + 1
+        end = self._data.find(b"\0", at, limit) if at < len(self._data) else -1
+        if end >= 0:
+            return self._data[at:end]
+        if limit > len(self._data):
             raise EOFError
-        return decode_undeclared(self._data[at:end])
+        raise ValueError(f"a name is over {ELF_STRING_BYTES:,} bytes long")

@@ -57,6 +57,29 @@ def descendants(element: Element, name: str) -> list[Element]:
     return [each for each in element.iter() if LOCAL[each.tag] == name]
 
 
+def outermost(element: Element, names: Container[str]) -> Iterator[Element]:
+    """Yield the elements with these local names, but none that is inside another of them."""
+    pending = [element]
+    while pending:
+        if LOCAL[(each := pending.pop()).tag] in names:
+            yield each
+        else:
+            pending += reversed(each)
+
+
+def check_depth(element: Element) -> None:
+    """Refuse an element that is too deep for its parts to be read again at each level."""
+    level = [element]
+    for _ in range(limits.NESTING + 1):
+        if not (level := [child for parent in level for child in parent]):
+            return
+    raise _too_deep()
+
+
+def _too_deep() -> ParseError:
+    return ParseError(f"the XML is nested more than {limits.NESTING} levels deep")
+
+
 class Node:
     """An element by its local name. `text` is all the text directly inside it."""
 
@@ -172,7 +195,7 @@ def _harvest(
     `path` lists the containers that have begun. Only a last child can still be growing.
     """
     if depth > limits.NESTING:
-        raise ParseError(f"the XML is nested more than {limits.NESTING} levels deep")
+        raise _too_deep()
     parent = path[depth]
     children = list(parent)
     growing = children[-1] if children and not finished else None

@@ -1,7 +1,8 @@
 """Lists a zip's members from its directory or, if that is lost, from their own headers.
 
-Importing `zipfile` takes longer than all the rest of reading a document's properties, and it
-gives up on a file that is cut short. The layouts are those of PKWARE's APPNOTE, section 4.3.
+Importing `zipfile` takes longer than all the rest of reading a document's properties. It
+gives up on a file that is cut short, and holds several objects for each member. The layouts are
+those of PKWARE's APPNOTE, section 4.3.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ import struct
 from extract import limits
 from extract.formats.streams import once_per_file, passed
 from extract.formats.strings import decode_undeclared
+from extract.model.errors import ParseError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,29 +20,78 @@ if TYPE_CHECKING:
 
     from extract.model.mapped import Data
 
-    # Name, flags, method, CRC, packed size, size, and the offset of the member's own header.
-    # The CRC and the size are None where they were lost with the end of the file.
-    Entry = tuple[str, int, int, int | None, int, int | None, int]
-
 MEMBER_SIGNATURE = b"PK\x03\x04"
-MEMBER_HEADER = struct.Struct("<6xHH4xIIIHH")
-_LISTED = struct.Struct("<4s4xHH4xIIIHHH8xI")
-_END = struct.Struct("<12xII2x")
+MEMBER_HEADER = struct.Struct("<4xBxHH4xIIIHH")
+_LISTED = struct.Struct("<4s2xBxHH4xIIIHHH8xI")
+_DETAILS = struct.Struct("<5xB22xHHH4xI4x")
+_END = struct.Struct("<12xIIH")
 _END_64 = struct.Struct("<40xQQ")
 _LOCATOR_64_BYTES = 20
 _LONGEST_COMMENT = 0xFFFF
 _SEE_ZIP64 = 0xFFFFFFFF
+_ZIP64_FIELD = 1
 _SIZES_FOLLOW = 8
 
 
+class Entry:
+    """A member. Its CRC and size are None where they were lost with the end of the file."""
+
+    __slots__ = ("crc", "flags", "method", "name", "offset", "packed", "place", "size", "version")
+
+    name: str
+    version: int  # of the specification that unpacking it calls for, in tenths
+    flags: int
+    method: int
+    crc: int | None
+    packed: int
+    size: int | None
+    offset: int  # of the member's own header
+    place: int  # of the record that all this was read from
+
+
 class Directory:
-    """`entries` is keyed by `member_key`. `lost` says that they were found by a scan."""
+    """The members, each read from the file when it is asked for.
 
-    __slots__ = ("entries", "lost")
+    `places` is keyed by `member_key`. `lost` says that the members were found by a scan.
+    """
 
-    def __init__(self, entries: Iterator[Entry], lost: bool) -> None:
-        self.entries = {member_key(entry[0]): entry for entry in entries}
+    __slots__ = ("_data", "_end", "_shift", "_start", "comment", "lost", "places", "version")
+
+    def __init__(self, data: Data, lost: bool) -> None:
+        self._data = data
         self.lost = lost
+        self._start, self._end, self._shift, self.comment = (
+            (0, len(data), 0, b"") if lost else _find_directory(data)
+        )
+        self.places: dict[str, int] = {}
+        self.version = 0
+        for entry in self:
+            self.places[member_key(entry.name)] = entry.place
+            if entry.version > self.version:
+                self.version = entry.version
+
+    def __iter__(self) -> Iterator[Entry]:
+        """Yield every member, even those that share a name."""
+        at = held_from = self._start
+        while at < self._end and (read := self._read(at)):
+            entry, at = read
+            yield entry
+            if at - held_from > limits.MB:
+                passed(self._data, held_from, min(at, self._end))
+                held_from = at
+
+    def get(self, key: str) -> Entry | None:
+        read = self._read(self.places[key]) if key in self.places else None
+        return read[0] if read else None
+
+    def check_whole(self) -> None:
+        """Report a lost directory. Call it last, once all that survives has been read."""
+        if self.lost:
+            raise ParseError("the file is cut short or damaged: its zip directory is missing")
+
+    def _read(self, at: int) -> tuple[Entry, int] | None:
+        """Return the entry at this place, and the place of the next."""
+        return _scanned(self._data, at) if self.lost else _listed(self._data, at, self._shift)
 
 
 def member_key(name: str) -> str:
@@ -51,16 +102,36 @@ def member_key(name: str) -> str:
 @once_per_file
 def list_entries(data: Data) -> Directory:
     try:
-        return Directory(_listed_entries(data), lost=False)
+        return Directory(data, lost=False)
     except (ValueError, OverflowError, struct.error):
-        return Directory(_scanned_entries(data), lost=True)
+        return Directory(data, lost=True)
 
 
-def _listed_entries(data: Data) -> Iterator[Entry]:
+def listed_details(data: Data, entry: Entry) -> tuple[int, int, bytes, bytes, bytes]:
+    """Return what a sound directory adds: system, attributes, raw name, extra fields, comment."""
+    system, named, extra, comment, attributes = _DETAILS.unpack_from(data, entry.place)
+    start = entry.place + _DETAILS.size
+    rest = data[start : start + named + extra + comment]
+    return system, attributes, rest[:named], rest[named : named + extra], rest[named + extra :]
+
+
+def extra_field(extra: bytes, wanted: int) -> bytes:
+    at = 0
+    while at + 4 <= len(extra):
+        tag, size = struct.unpack_from("<2H", extra, at)
+        at += 4 + size
+        if tag == wanted:
+            return extra[at - size : at]
+    return b""
+
+
+def _find_directory(data: Data) -> tuple[int, int, int, bytes]:
+    """Return its start and end, the count of stray bytes before the zip, and the comment."""
     end = data.rfind(b"PK\x05\x06", max(0, len(data) - _END.size - _LONGEST_COMMENT), len(data))
     if end < 0:
         raise ValueError("no directory")
-    length, stated_start = _END.unpack_from(data, end)
+    length, stated_start, commented = _END.unpack_from(data, end)
+    comment = data[end + _END.size : end + _END.size + commented]
     end_64 = end - _LOCATOR_64_BYTES - _END_64.size
     if end_64 >= 0 and data[end_64 : end_64 + 4] == b"PK\x06\x06":
         end = end_64
@@ -70,45 +141,51 @@ def _listed_entries(data: Data) -> Iterator[Entry]:
     # In a file that is cut short, the last directory may be that of a zip stored inside it.
     if shift < 0 or (shift and data[:4] == MEMBER_SIGNATURE):
         raise ValueError("the directory is misplaced")
-    while at < end:
-        signature, flags, method, crc, packed, size, named, extra, comment, offset = (
-            _LISTED.unpack_from(data, at)
-        )
-        if signature != b"PK\x01\x02":
-            raise ValueError("not a directory entry")
-        at += _LISTED.size + named
-        if _SEE_ZIP64 in (size, packed, offset):
-            size, packed, offset = _widened(data[at : at + extra], size, packed, offset)
-        name = decode_undeclared(data[at - named : at], "cp437")
-        yield name, flags, method, crc, packed, size, offset + shift
-        at += extra + comment
+    return at, end, shift, comment
+
+
+def _listed(data: Data, at: int, shift: int) -> tuple[Entry, int]:
+    entry = Entry()
+    (
+        signature, entry.version, entry.flags, entry.method, entry.crc,
+        packed, size, named, extra, comment, offset,
+    ) = _LISTED.unpack_from(data, at)  # fmt: skip
+    if signature != b"PK\x01\x02":
+        raise ValueError("not a directory entry")
+    name_end = at + _LISTED.size + named
+    if _SEE_ZIP64 in (size, packed, offset):
+        size, packed, offset = _widened(data[name_end : name_end + extra], size, packed, offset)
+    entry.name = decode_undeclared(data[name_end - named : name_end], "cp437")
+    entry.packed, entry.size, entry.offset, entry.place = packed, size, offset + shift, at
+    return entry, name_end + extra + comment
 
 
 def _widened(extra: bytes, *numbers: int) -> list[int]:
     """Take the numbers that overflow their fields from the Zip64 extra field."""
-    while extra and extra[:2] != b"\1\0":
-        extra = extra[4 + int.from_bytes(extra[2:4], "little") :]
-    wide = (int.from_bytes(extra[at : at + 8], "little") for at in (4, 12, 20))
+    field = extra_field(extra, _ZIP64_FIELD)
+    wide = (int.from_bytes(field[at : at + 8], "little") for at in (0, 8, 16))
     return [next(wide) if number == _SEE_ZIP64 else number for number in numbers]
 
 
-def _scanned_entries(data: Data) -> Iterator[Entry]:
-    offset = 0
-    while data[offset : offset + 4] == MEMBER_SIGNATURE and offset + MEMBER_HEADER.size < len(data):
-        flags, method, crc, packed, size, named, extra = MEMBER_HEADER.unpack_from(data, offset)
-        name_end = offset + MEMBER_HEADER.size + named
-        start = name_end + extra
-        if start > len(data):
-            return
-        name = decode_undeclared(data[name_end - named : name_end], "cp437")
-        if flags & _SIZES_FOLLOW:
-            packed, following = _find_descriptor(data, start)
-            yield name, flags, method, None, packed, None, offset
-        else:
-            size, packed = _widened(data[name_end:start], size, packed)
-            following = start + packed
-            yield name, flags, method, crc, packed, size, offset
-        offset = following
+def _scanned(data: Data, at: int) -> tuple[Entry, int] | None:
+    if data[at : at + 4] != MEMBER_SIGNATURE or at + MEMBER_HEADER.size >= len(data):
+        return None
+    entry = Entry()
+    entry.version, entry.flags, entry.method, entry.crc, packed, size, named, extra = (
+        MEMBER_HEADER.unpack_from(data, at)
+    )
+    name_end = at + MEMBER_HEADER.size + named
+    start = name_end + extra
+    if start > len(data):
+        return None
+    entry.name = decode_undeclared(data[name_end - named : name_end], "cp437")
+    entry.offset = entry.place = at
+    if entry.flags & _SIZES_FOLLOW:
+        entry.crc = entry.size = None
+        entry.packed, following = _find_descriptor(data, start)
+        return entry, following
+    entry.size, entry.packed = _widened(data[name_end:start], size, packed)
+    return entry, start + entry.packed
 
 
 def _find_descriptor(data: Data, start: int) -> tuple[int, int]:

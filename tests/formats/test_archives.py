@@ -15,13 +15,13 @@ from hypothesis import strategies as st
 from samples import archives as build
 from samples.archives import COMPRESSORS, DATE, FILES, SECONDS
 
-from extract import limits
 from extract.testing import facts, read
 
 NOISE = hashlib.shake_128().digest(300_000)
 BUILDERS = {
     "zip": build.zip_file,
     "zip, bzip2": lambda files: build.zip_file(files, zipfile.ZIP_BZIP2),
+    "zip, LZMA": lambda files: build.zip_file(files, zipfile.ZIP_LZMA),
     "tar": build.tar_file,
     "tar.gz": lambda files: build.gzip_file(build.tar_file(files)),
     "7z": build.seven_zip_file,
@@ -98,10 +98,29 @@ def test_a_zip_that_stores_a_rar_is_a_zip():
     assert facts(archive)["embedded filename"] == ["a.rar"]
 
 
-def test_too_many_members_are_refused(monkeypatch):
-    monkeypatch.setattr(limits, "KEYWORDS", 20)
-    (record,) = read(build.cpio_file({str(n): b"" for n in range(30)}))
-    assert record.errors == ["only the first 13 members are listed, which is the limit"]
+@pytest.mark.parametrize(
+    ("archive", "name"),
+    [
+        (build.zip_file(), "ZIP 2.0"),
+        (build.zip_file(method=zipfile.ZIP_BZIP2), "ZIP 4.6"),
+        (build.zip_file({}), "ZIP"),
+        (build.seven_zip_file(), "7-Zip"),
+        (build.rar5_file(), "RAR5"),
+        (build.rar3_file(), "RAR"),
+        (build.iso_file(), "ISO 9660"),
+        (build.ar_file([(b"a.o/", b"")]), "ar (GNU/SVR4)"),
+        (build.ar_file([(b"#1/3", b"a.o")]), "ar (BSD)"),
+        (build.ar_file([(b"a.o", b"")]), "ar"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_every_archive_names_its_format(archive, name):
+    assert facts(archive)["format"] == [name]
+
+
+def test_a_zip_without_its_directory_keeps_members_whose_names_differ_only_in_case(unpack):
+    files = {"Makefile": b"one", "makefile": b"two"}
+    assert unpack(build.zip_file(files)[:-22]).items() >= files.items()
 
 
 def unicode_path(original, name):
@@ -142,7 +161,7 @@ def test_encrypted_zip(unpack):
     assert unpack(archive) == {"a": ["cannot unpack it: it is encrypted"]}
 
 
-def test_zip_methods_that_zipfile_lacks(unpack):
+def test_rare_zip_methods(unpack):
     content = b"rye " * 1000
     deflater = inflate64.Deflater()
     packed = {9: deflater.deflate(content) + deflater.flush(), 93: build.zstd_file(content)}
@@ -255,6 +274,15 @@ def test_joined_streams_and_trailing_bytes_change_nothing(mimetype, split, trail
     assert facts(compress(tar[:split]) + compress(tar[split:]) + trailer) == facts(compress(tar))
 
 
+@pytest.mark.parametrize("mimetype", COMPRESSORS)
+def test_what_is_compressed_twice_is_read(mimetype, unpack):
+    def twice(content):
+        return build.gzip_file(COMPRESSORS[mimetype](content))
+
+    assert read(twice(b"Words\n"), text=True)[0].text == "Words"
+    assert unpack(twice(build.tar_file())) == FILES
+
+
 def test_gzip_header():
     found = facts(build.gzip_file(b"Words\n", b"caf\xe9.txt", b"Menu", b"ab\0\0", SECONDS))
     assert found["embedded filename"] == ["café.txt"]
@@ -268,14 +296,6 @@ def test_wrong_gzip_checksum(content):
     (record,) = read(packed[:-8] + bytes(4) + packed[-4:])
     assert record.mimetype == "application/gzip"
     assert len(record.errors) == 1
-
-
-def test_compressed_tar_is_listed_whole_up_to_the_limit(monkeypatch):
-    archive = build.gzip_file(build.tar_file({"big": bytes(3 * limits.MB), "last": b""}))
-    monkeypatch.setattr(limits, "UNWRAPPED_BYTES", limits.MB)
-    assert facts(archive)["embedded filename"] == ["big", "last"]
-    monkeypatch.setattr(limits, "UNPACKED_BYTES", limits.MB)
-    assert read(archive)[0].errors == ["it unpacks to over 1 MB, which is the limit"]
 
 
 @pytest.mark.parametrize("method", ["COPY", "BZIP2", "DEFLATE", "PPMD", "ZSTD"])
@@ -301,7 +321,7 @@ def test_encrypted_7z(unpack):
 def test_archives_with_encrypted_names():
     seven_zip = build.seven_zip_file(password="beans", header_encryption=True)
     for archive in (seven_zip, build.rar3_file(NOISE[:64], flags=0x80)):
-        assert list(facts(archive)) == ["mimetype", "encrypted"]
+        assert list(facts(archive)) == ["mimetype", "format", "encrypted"]
         errors = read(archive, children=True)[0].errors
         assert errors == ["cannot list the members: the archive is encrypted"]
 

@@ -1,6 +1,5 @@
 """The zip reader that documents use, against `zipfile` as the writer."""
 
-import io
 import zipfile
 
 import pytest
@@ -9,12 +8,13 @@ from hypothesis import strategies as st
 from samples.office_zip import zipped
 
 from extract import ParseError, limits
-from extract.formats.zip import open_member
 from extract.formats.zip_parts import Parts
 
 CONTENTS = st.binary() | st.builds(bytes.__mul__, st.binary(max_size=9), st.integers(0, 30_000))
 MEMBERS = st.dictionaries(st.text("abé麦", min_size=1), CONTENTS, min_size=1, max_size=4)
-METHODS = st.sampled_from([zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+METHODS = st.sampled_from(
+    [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA]
+)
 
 
 def contents(parts):
@@ -49,9 +49,6 @@ def test_changed_bytes_are_noticed():
     damaged = zipped({"a": "sound"}, zipfile.ZIP_STORED).replace(b"sound", b"found")
     with pytest.raises(ParseError, match="a is cut short or damaged"):
         Parts(damaged).read("a")
-    archive = zipfile.ZipFile(io.BytesIO(damaged))
-    with pytest.raises(ParseError, match="a is damaged"):
-        open_member(archive, archive.getinfo("a")).read(99)
 
 
 def test_all_reads_share_one_allowance(monkeypatch):

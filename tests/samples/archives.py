@@ -368,6 +368,7 @@ SAMPLES = {
     "zip": lambda: [
         zip_file(comment=b"Spring work"),
         zip_file({"META-INF/MANIFEST.MF": b"Built-By: x\n", **FILES}, zipfile.ZIP_BZIP2),
+        zip_file(method=zipfile.ZIP_LZMA),
     ],
     "tar": lambda: [tar_file(), tar_file({"n" * 200: b"x", "d": None}, format=tarfile.GNU_FORMAT)],
     "compressed": lambda: [

@@ -19,6 +19,14 @@ THIN_SIGNATURE = b"!<thin>\n"
 _HEADER_BYTES = 60
 
 
+def ar_dialect(head: bytes) -> str:
+    """Name the layout by its first member: only System V's names have a slash at an end."""
+    name = head[len(SIGNATURE) : len(SIGNATURE) + 16].rstrip()
+    if name.startswith((b"#1/", b"__.SYMDEF")):
+        return "ar (BSD)"
+    return "ar (GNU/SVR4)" if name.startswith(b"/") or name.endswith(b"/") else "ar"
+
+
 def ar_entries(data: Data) -> Iterator[tuple[str, int, int]]:
     """Yield each member's name, offset and size, leaving out the linker's tables."""
     source = Stored(data)
@@ -34,7 +42,10 @@ def ar_entries(data: Data) -> Iterator[tuple[str, int, int]]:
             if name == b"//":
                 long_names = source.take(int(digits))
             elif name.startswith(b"#1/") and name[3:].isdigit():
-                name = source.take(min(int(name[3:]), int(digits))).rstrip(b"\0")
+                stored = min(int(name[3:]), int(digits))
+                content_at = source.tell() + stored
+                name = source.take(min(stored, AR_NAME_BYTES)).rstrip(b"\0")
+                source.seek(content_at)
             is_table = name.startswith((b"/", b"__.SYMDEF")) and not name[1:].isdigit()
             if name.startswith(b"/") and not is_table:
                 at = int(name[1:])

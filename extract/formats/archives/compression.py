@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import zlib
 
+from extract.formats.archives.allowance import Allowance
 from extract.formats.archives.sources import Source, Stored, Unpacking
 from extract.formats.damage import parsing
 from extract.limits import KB
@@ -51,7 +52,16 @@ def open_content(data: Data, start: int = 0, size: int | None = None) -> Source:
     """Return a range of the file, unpacked if it is compressed."""
     stored = Stored(data, start, size)
     method = compression_of(data[start : start + _LONGEST_SIGNATURE])
-    return Unpacking(unpacked_pieces(stored, method), len(data)) if method else stored
+    return Unpacking(unpacked_pieces(stored, method), Allowance(data)) if method else stored
+
+
+def open_layers(data: Data, methods: list[str]) -> Source:
+    """Return the file, unpacked by each of these methods in turn."""
+    source: Source = Stored(data)
+    allowance = Allowance(data)
+    for method in methods:
+        source = Unpacking(unpacked_pieces(source, method), allowance)
+    return source
 
 
 def unpacked_pieces(packed: Source, method: str) -> Iterator[bytes]:

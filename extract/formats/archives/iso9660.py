@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 
 from extract import limits
+from extract.formats.archives.allowance import Allowance
 from extract.formats.archives.members import Member, folder, is_regular, refusal
 from extract.formats.archives.sources import MemberStream, Stored, Unpacking
 from extract.formats.damage import parsing
@@ -71,8 +72,10 @@ class _Tree:
         self._skipped = sharing[6] if self.has_rock_ridge else 0
 
     def walk(self, extent: Extent, path: str, depth: int) -> Iterator[Member]:
-        if depth > limits.NESTING or len(path) > DISC_PATH_CHARACTERS:
-            raise ValueError("its folders are nested too deeply")
+        if depth > limits.NESTING:
+            raise ValueError(f"its folders are nested more than {limits.NESTING} levels deep")
+        if len(path) > DISC_PATH_CHARACTERS:
+            raise ValueError(f"a folder's path is over {DISC_PATH_CHARACTERS:,} characters long")
         extents = []
         for record in self._records(extent):
             *_, flags, name_size = _RECORD.unpack_from(record)
@@ -147,7 +150,7 @@ class _Tree:
         size = sum(length for _, length in extents)
 
         def open_file() -> MemberStream:
-            return MemberStream(Unpacking(self._pieces(extents), len(self._data)).read, size)
+            return MemberStream(Unpacking(self._pieces(extents), Allowance(self._data)).read, size)
 
         return Member(name, size, open_file)
 

@@ -68,10 +68,13 @@ def listing(
     """Return `found` and the members' keywords. After damage there are names, but no totals."""
     shared: dict[Keyword, None] = {}
     named: list[Keyword] = []
-    count = size = 0
+    count = size = characters = 0
     try:
         for member in members:
-            if len(found) + len(shared) + len(named) >= limits.KEYWORDS - 5:
+            # Many members can share one long folder name, which the file stores only once.
+            characters += len(member.name) + len(member.comment) + len(member.owner)
+            keywords = len(found) + len(shared) + len(named)
+            if keywords >= limits.KEYWORDS - 5 or characters > limits.COLLECTED_CHARACTERS:
                 raise ParseError(f"only the first {count:,} members are listed, which is the limit")
             count += 1
             size += member.size

@@ -69,7 +69,7 @@ class Volume:
         self.entries: list[rarfile.RarInfo] = []
         self.damage = ""
         self.end = 0
-        is_version_5 = data[start : start + 8] == rarfile.RAR5_ID
+        self.is_version_5 = is_version_5 = data[start : start + 8] == rarfile.RAR5_ID
         with open_stream(data) as stream:
             parser = (rarfile.RAR5Parser if is_version_5 else _Rar3Parser)(
                 stream,

@@ -11,6 +11,8 @@ from extract.formats.strings import decode_undeclared
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
     from extract.formats.archives.cpio import Entry
     from extract.model.mapped import Data
 
@@ -75,23 +77,35 @@ def _aligned_end(signatures: Header) -> int:
     return signatures.end + -signatures.end % 8
 
 
-def file_names(header: Header) -> list[str]:
-    """List the files as the payload names them: `./usr/bin/x`."""
+def file_names(header: Header) -> Iterator[str]:
+    """Yield the files as the payload names them: `./usr/bin/x`."""
+    return (_path(*parts) for parts in _name_parts(header))
+
+
+def _name_parts(header: Header) -> list[tuple[str, str]]:
+    """List each file's folder and name. Joined, they can be far larger than the header."""
     folders = header.texts(_FOLDER_NAMES)
     pairs = zip(header.numbers(_FOLDER_INDEXES), header.texts(_BASE_NAMES), strict=False)
-    names = [folders[index] + name for index, name in pairs] or header.texts(_WHOLE_NAMES)
-    return ["." + name if name.startswith("/") else name for name in names]
+    parts = [(folders[index], name) for index, name in pairs]
+    return parts or [("", name) for name in header.texts(_WHOLE_NAMES)]
 
 
-def payload_entries(header: Header) -> list[Entry]:
-    """List what a payload with stripped headers leaves out: each name, mode and stored size."""
+def _path(folder: str, name: str) -> str:
+    path = folder + name
+    return "." + path if path.startswith("/") else path
+
+
+def payload_entries(header: Header) -> Callable[[int], Entry]:
+    """Return a look-up of what a payload with stripped headers leaves out: name, mode and size."""
     sizes = header.numbers(_LONG_FILE_SIZES) or header.numbers(_FILE_SIZES)
     inodes = header.numbers(_FILE_INODES) or range(len(sizes))
     flags = header.numbers(_FILE_FLAGS) or [0] * len(sizes)
     # Of several hard links to one file, only the last is stored with the content.
     holders = {inode: index for index, inode in enumerate(inodes) if not flags[index] & _GHOST}
-    rows = zip(file_names(header), header.numbers(_FILE_MODES), sizes, inodes, strict=False)
-    return [
-        (name, mode, size if holders.get(inode) == index and not is_folder(mode) else 0)
-        for index, (name, mode, size, inode) in enumerate(rows)
-    ]
+    names, modes = _name_parts(header), header.numbers(_FILE_MODES)
+
+    def entry(index: int) -> Entry:
+        is_stored = holders.get(inodes[index]) == index and not is_folder(modes[index])
+        return _path(*names[index]), modes[index], sizes[index] if is_stored else 0
+
+    return entry

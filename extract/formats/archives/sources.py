@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
+    from extract.formats.archives.allowance import Allowance
     from extract.formats.archives.members import Opener
     from extract.model.mapped import Data
 
@@ -84,13 +85,13 @@ class Stored(Source):
 
 
 class Unpacking(Source):
-    """The output of a decompressor, up to the limit for a file of `file_size` bytes."""
+    """The output of a decompressor, as far as the allowance goes."""
 
-    __slots__ = ("_damage", "_limit", "_piece", "_piece_at", "_pieces")
+    __slots__ = ("_allowance", "_damage", "_piece", "_piece_at", "_pieces")
 
-    def __init__(self, pieces: Iterator[bytes], file_size: int) -> None:
+    def __init__(self, pieces: Iterator[bytes], allowance: Allowance) -> None:
         self._pieces = pieces
-        self._limit = limits.unpacked_allowance(file_size)
+        self._allowance = allowance
         self._piece = b""
         self._piece_at = self._position = 0
         self._damage = ""
@@ -115,10 +116,9 @@ class Unpacking(Source):
             pass
 
     def _reach_position(self) -> bool:
-        while self._position >= self._piece_at + len(self._piece):
-            if self._position > self._limit:
-                megabytes = self._limit // limits.MB
-                self._damage = f"it unpacks to over {megabytes:,} MB, which is the limit"
+        while (skipped := self._position - self._piece_at - len(self._piece)) >= 0:
+            if refusal := self._allowance.refusal(skipped):
+                self._damage = refusal
                 return False
             try:
                 piece = next(self._pieces, None)
@@ -128,6 +128,7 @@ class Unpacking(Source):
                 return False
             self._piece_at += len(self._piece)
             self._piece = piece
+            self._allowance.spend(len(piece))
             report_progress()
         return True
 

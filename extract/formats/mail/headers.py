@@ -23,6 +23,7 @@ _WANTED = (
 _FIELD = re.compile(
     rf"\n({'|'.join(_WANTED.split())})[ \t]*:(.*(?:\n[ \t].*)*)".encode(), re.IGNORECASE
 )
+_BOUNDARY = re.compile(rb';\s*boundary\s*=\s*(?:"[^"]*"|[^\s;]+)', re.IGNORECASE)
 _WORD = r"=\?[^?\s]+\?[BbQq]\?[^?]*\?="
 # The library's time to decode a run of words grows with the square of its length.
 _WORDS = re.compile(rf"{_WORD}(?:\s*{_WORD}){{0,500}}")
@@ -37,11 +38,21 @@ def parse_fields(block: bytes) -> Message:
     """Return the fields of interest, unfolded. Bytes outside ASCII are common, if not lawful."""
     fields = Message()
     for name, value in _FIELD.findall(b"\n" + block):
-        if name[:8].lower() == b"content-":
-            value = value[:MAIL_CONTENT_FIELD_BYTES]  # splitting parameters takes quadratic time
+        if len(value) > MAIL_CONTENT_FIELD_BYTES and name[:8].lower() == b"content-":
+            value = _shortened(value)  # splitting parameters takes quadratic time
         text = decode_undeclared(value.replace(b"\r", b"").replace(b"\n", b""))
         fields.set_raw(name.decode(), text.strip())
     return fields
+
+
+def _shortened(value: bytes) -> bytes:
+    """Cut a field, but keep its boundary, without which the parts would pass for text."""
+    if boundary := _BOUNDARY.search(value):
+        kind, semicolon, rest = (value[: boundary.start()] + value[boundary.end() :]).partition(
+            b";"
+        )
+        value = kind + boundary[0] + semicolon + rest
+    return value[:MAIL_CONTENT_FIELD_BYTES]
 
 
 def codec_named(label: str | None) -> str | None:

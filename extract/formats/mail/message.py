@@ -88,6 +88,7 @@ def message_keywords(message: Part) -> list[Keyword]:
 
 def check_whole(message: Part) -> None:
     """Some mailers leave out the last boundary, but none stops in the middle of encoded data."""
+    message.check_limits()
     *_, last = parts = list(message.walk())
     ends_cleanly = last.source[last.end - 1 : last.end] in (b"\n", b"=")
     if last.encoding == "base64" and not ends_cleanly and any(part.lacks_end for part in parts):
@@ -169,6 +170,7 @@ def message_paragraphs(message: Part) -> Iterator[str]:
                 joint = "" if parameter(part.fields, "delsp").lower() == "yes" else " "
                 chunks = map(partial(_SOFT_BREAK.sub, joint), chunks)
             yield from plain_paragraphs(chunks)
+        message.check_limits()
 
 
 def message_children(message: Part) -> Iterator[Child]:
@@ -182,13 +184,14 @@ def message_children(message: Part) -> Iterator[Child]:
 
     with parsing("the message"):
         encrypted = is_encrypted(message)
-        shown = body_parts(message)
+        shown = set(body_parts(message))
         for number, part in enumerate(message.walk()):
             location = part.fields["content-location"] or ""
             if _is_attachment(part) or (location and not part.parts and part not in shown):
                 name = part.filename or location.partition("?")[0].rpartition("/")[2]
                 unnamed = f"part-{number}{_EXTENSIONS.get(part.mimetype, '')}"
                 yield Child(name or unnamed, partial(open_part, part))
+        message.check_limits()
 
 
 def message_leaks(message: Part) -> Iterator[Keyword]:
@@ -203,3 +206,4 @@ def message_leaks(message: Part) -> Iterator[Keyword]:
                 yield Keyword("local path", leaked_path(origin))
             if part.mimetype in _HTML and not _is_attachment(part):
                 yield from page_leaks(part_text(part))
+        message.check_limits()

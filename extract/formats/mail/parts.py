@@ -5,6 +5,7 @@ from __future__ import annotations
 import binascii
 import re
 from collections.abc import Iterator
+from itertools import count
 
 from extract import limits
 from extract.formats.mail.headers import decode_words, parameter, parse_fields
@@ -56,13 +57,19 @@ def line_chunks(source: Source, start: int, end: int) -> Iterator[bytes]:
 
 
 class Part:
-    """A message or one of its parts. Its body is `source[start:end]`."""
+    """A message or one of its parts. Its body is `source[start:end]`.
+
+    A message whose parts are past a limit has those that came before, and a `refusal`.
+    """
 
     def __init__(self, source: Source, start: int, end: int, parent: Part | None = None) -> None:
         self.source, self.end = source, end
         self.depth: int = parent.depth + 1 if parent else 0
         if self.depth > limits.NESTING:
             raise ParseError(f"the parts are nested more than {limits.NESTING} levels deep")
+        self._numbers: Iterator[int] = parent._numbers if parent else count()
+        if next(self._numbers) > MAIL_PARTS:
+            raise ParseError(f"the message has more than {MAIL_PARTS:,} parts")
         header_end, self.start = _header_span(source, start, end)
         self.fields = parse_fields(source[start:header_end])
         if parent and parent.mimetype == "multipart/digest":
@@ -70,16 +77,32 @@ class Part:
         self.mimetype: str = self.fields.get_content_type().split()[0]
         self.encoding = self.fields.get("content-transfer-encoding", "").lower()
         self.lacks_end = False
-        self.parts = self._split() if self.mimetype.startswith("multipart/") else []
-        if self.mimetype.startswith("multipart/") and not self.parts:
-            self.mimetype = "text/plain"  # its boundary never comes, so show what there is
+        self.refusal = ""
+        self.parts: list[Part] = []
+        if self.mimetype.startswith("multipart/"):
+            self._gather_parts()
         named = parameter(self.fields, "filename", "content-disposition")
         self.filename = decode_words(named or parameter(self.fields, "name")).strip()
 
-    def _split(self) -> list[Part]:
+    def _gather_parts(self) -> None:
+        try:
+            for start, end in self._spans():
+                self.parts.append(part := Part(self.source, start, end, self))
+                if part.refusal:
+                    raise ParseError(part.refusal)
+        except ParseError as error:
+            self.refusal = str(error)
+            self.start = self.start if self.parts else self.end  # what is unread is no body
+        if not self.parts:
+            self.mimetype = "text/plain"  # its boundary never comes, so show what there is
+
+    def check_limits(self) -> None:
+        if self.refusal:
+            raise ParseError(self.refusal)
+
+    def _spans(self) -> Iterator[tuple[int, int]]:
         boundary = parameter(self.fields, "boundary").rstrip()
         delimiter = b"\n--" + boundary.encode()
-        parts: list[Part] = []
         opened = None
         position = max(self.start - 1, 0)
         while boundary and (at := find(self.source, delimiter, position, self.end)) >= 0:
@@ -91,16 +114,13 @@ class Part:
                 continue  # a longer boundary that begins like this one
             if opened is not None:
                 end = at - (self.source[at - 1 : at] == b"\r")
-                parts.append(Part(self.source, opened, max(opened, end), self))
-                if len(parts) > MAIL_PARTS:
-                    raise ParseError(f"the message has more than {MAIL_PARTS:,} parts")
+                yield opened, max(opened, end)
             if rest.startswith(b"--"):
-                return parts
+                return
             opened = min(position + len(rest) + 1, self.end)
         if opened is not None and opened < self.end:
             self.lacks_end = True
-            parts.append(Part(self.source, opened, self.end, self))
-        return parts
+            yield opened, self.end
 
     def walk(self) -> Iterator[Part]:
         yield self

@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from extract.formats.links import local_path
+from extract.formats.markup.page import piece_keywords
 from extract.formats.markup.pieces import parse_piece, pieces
 from extract.formats.markup.spaces import one_line
+from extract.formats.personal import is_personal
 from extract.model.keyword import Keyword
 
 _TARGETS = ("href", "src", "background", "data", "poster")
@@ -23,9 +25,14 @@ def leaked_path(target: str) -> str | None:
     return None if path and _MADE_UP_FOLDER.match(path) else path
 
 
-def page_leaks(chunks: Iterable[str]) -> Iterator[Keyword]:
+def page_leaks(chunks: Iterable[str], shown: Iterable[Keyword] = ()) -> Iterator[Keyword]:
+    """Personal properties count wherever in the page they are, unless they are `shown` already."""
+    known = set(shown)
     for piece in pieces(chunks):
         tree = parse_piece(piece)
+        for keyword in filter(is_personal, piece_keywords(piece, tree)):
+            if keyword not in known:
+                yield keyword
         for node in tree.css(_LINKING):
             for name in _TARGETS:
                 if path := leaked_path(node.attrs.sget(name)):

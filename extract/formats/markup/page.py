@@ -7,7 +7,7 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 
 from extract.formats.markup.dublin_core import dublin_core
-from extract.formats.markup.pieces import body_start, parse_piece, pieces
+from extract.formats.markup.pieces import body_start, content_start, parse_piece, pieces
 from extract.formats.markup.spaces import one_line
 from extract.formats.office_properties import named_property
 from extract.formats.strings import custom_property, split_keywords
@@ -71,16 +71,20 @@ _OPENOFFICE_DATE = re.compile(r"(\d{8}|0);(\d{1,15})")
 def page_keywords(source: str) -> list[Keyword]:
     """Return the facts in the start of a page."""
     end = body_start(source)
-    head = next(pieces([source if end is None else source[: end + _INTO_BODY]]))
-    tree = parse_piece(head)
-    found = [Keyword("title", _title(tree)), *_office_keywords(head)]
+    head = source[: content_start(source) if end is None else end + _INTO_BODY]
+    # A paper's page can name thousands of authors, which takes many pieces.
+    trees = map(parse_piece, pieces([head]))
+    tree = next(trees)
+    title, metas, links = _title(tree), _metas(tree), _link_keywords(tree)
+    for later in trees:
+        title = title or _title(later)
+        metas += _metas(later)
+        links += _link_keywords(later)
+    found = [Keyword("title", title), *_office_keywords(head)]
     if tree.root:
         language = tree.root.attrs.sget("lang") or tree.root.attrs.sget("xml:lang")
         found.append(Keyword("language", language))
-    found += _meta_keywords(tree)
-    for link in tree.css("link[rel=canonical i],link[rel=license i]"):
-        name = _LINK_TYPES[link.attrs.sget("rel").lower()]
-        found.append(Keyword(name, link.attrs.sget("href")))
+    found += _meta_keywords(metas) + links
     if saved := _SAVED_FROM.search(head, 0, KB):
         found.append(Keyword("URL", saved[1]))
     if tree.body and not any(name == "language" and value for name, value in found):
@@ -88,17 +92,30 @@ def page_keywords(source: str) -> list[Keyword]:
     return found
 
 
+def piece_keywords(piece: str, tree: LexborHTMLParser) -> list[Keyword]:
+    """Return the properties that are stated in any one piece of a page."""
+    return _office_keywords(piece) + _meta_keywords(_metas(tree))
+
+
 def _title(tree: LexborHTMLParser) -> str:
     title = tree.css_first("title:not(svg title)")
     return one_line(title.text()) if title else ""
 
 
-def _meta_keywords(tree: LexborHTMLParser) -> list[Keyword]:
+def _link_keywords(tree: LexborHTMLParser) -> list[Keyword]:
+    links = (link.attrs for link in tree.css("link[rel=canonical i],link[rel=license i]"))
+    return [Keyword(_LINK_TYPES[link.sget("rel").lower()], link.sget("href")) for link in links]
+
+
+def _metas(tree: LexborHTMLParser) -> list[dict[str, str | None]]:
+    return [meta.attributes for meta in tree.css("meta")]
+
+
+def _meta_keywords(metas: list[dict[str, str | None]]) -> list[Keyword]:
     found = []
     charset = ""
     pages = {}
-    for meta in tree.css("meta"):
-        attributes = meta.attributes
+    for attributes in metas:
         value = one_line(attributes.get("content"))
         label = attributes.get("name") or attributes.get("property") or attributes.get("http-equiv")
         name = (label or "").strip().lower()

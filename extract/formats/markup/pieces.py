@@ -58,6 +58,14 @@ def body_start(source: str) -> int | None:
     )
 
 
+def content_start(source: str) -> int | None:
+    """For a page without <body>: return a place, past the first piece, where a block begins."""
+    for found in _OPAQUE_OR_TAG.finditer(source):
+        if found["block"] and found.start() >= _PIECE_CHARACTERS:
+            return found.start()
+    return None
+
+
 def _piece_end(source: str, start: int) -> int | None:
     position = source.find("<", start + _PIECE_CHARACTERS)
     if position < 0:

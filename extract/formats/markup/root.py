@@ -35,15 +35,15 @@ def as_utf8(head: bytes) -> bytes:
 class Root:
     """A document's start, in lower case. `tag` is empty if anything but markup comes first.
 
-    `end` is where the first tag ends.
+    `end` is where the first tag ends. `in_prolog` says that the head ends before any element.
     """
 
-    __slots__ = ("attributes", "doctype", "end", "head", "is_xml", "tag")
+    __slots__ = ("attributes", "doctype", "end", "head", "in_prolog", "is_xml", "tag")
 
     def __init__(self, head: bytes) -> None:
         self.head = head = head.lower()
         self.doctype = self.tag = self.attributes = b""
-        self.is_xml = False
+        self.is_xml = self.in_prolog = False
         self.end = len(head)
         position = 0
         while (start := head.find(b"<", position)) >= 0:
@@ -60,8 +60,10 @@ class Root:
                 self.end = max(end, start)
                 return
             if end < 0:
+                self.in_prolog = True
                 return
             position = end + 1
+        self.in_prolog = bool(position) and not head[position:].strip()
 
     def _end_of_markup(self, start: int) -> int:
         """Return where the `>` is that ends a tag, comment or declaration, or -1."""
