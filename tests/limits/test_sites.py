@@ -1,0 +1,173 @@
+"""The limits of crawls and clusters, against servers that the tests start on loopback."""
+
+import os
+import socket
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from capped import capped, capped_records
+from command import page, write
+
+from extract import limits, scan
+from extract.limits import MB
+
+
+@pytest.fixture
+def serve(here, monkeypatch):
+    """Start a server. Its function turns a path into a status, headers and the body's pieces."""
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.asked.append(self.path)
+            is_robots = self.path == "/robots.txt"
+            status, headers, pieces = server.robots if is_robots else server.answer(self.path[1:])
+            self.send_response(status)
+            for header in headers.items():
+                self.send_header(*header)
+            try:
+                self.end_headers()
+                for piece in pieces:
+                    self.wfile.write(piece)
+            except ConnectionError:
+                pass  # the command has refused the rest
+
+        def log_message(self, *arguments):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.asked, server.url = [], f"http://127.0.0.1:{server.server_port}"
+
+    def start(answer, robots=b""):
+        server.answer, server.robots = answer, (200, {}, [robots])
+        return server
+
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    yield start
+    server.shutdown()
+    server.server_close()
+
+
+def linking(*targets):
+    body = "".join(f'<a href="/{target}">link</a>' for target in targets)
+    return 200, {"Content-Type": "text/html"}, [page(body=body)]
+
+
+def crawl(site, *options, **caps):
+    return capped_records("-R", "--delay", 0, *options, f"{site.url}/0", **caps)
+
+
+def errors_of(records):
+    return [error for record in records for error in record["errors"]]
+
+
+def test_web_depth(serve):
+    def chain(last):
+        return serve(lambda path: linking(min(int(path) + 1, last)))
+
+    found = crawl(chain(limits.WEB_DEPTH))
+    assert len(found) == limits.WEB_DEPTH + 1 and not errors_of(found)
+    *read, last = crawl(chain(limits.WEB_DEPTH + 1))
+    assert read == found
+    assert last["errors"] == [
+        f"links more than {limits.WEB_DEPTH} deep were not followed; see --depth"
+    ]
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("declared", [True, False])
+def test_web_bytes(serve, declared):
+    def zeros(size):
+        pieces = (bytes(min(MB, int(size) - done)) for done in range(0, int(size), MB))
+        return 200, {"Content-Length": size} if declared else {}, pieces
+
+    url = serve(zeros).url
+    over, at = capped_records("-f", f"{url}/{limits.WEB_BYTES + 1}", f"{url}/{limits.WEB_BYTES}")
+    assert over["errors"] == [f"it is larger than the limit of {limits.WEB_BYTES // MB:,} MB"]
+    assert (at["keywords"]["filesize"], at["errors"]) == ([limits.WEB_BYTES], [])
+
+
+@pytest.mark.large
+def test_web_seconds(serve, monkeypatch):
+    # The real value would take a quarter of an hour, so this one is lowered, through the library.
+    monkeypatch.setattr(limits, "WEB_SECONDS", 4)
+
+    def trickle(seconds):
+        yield page()
+        for _ in range(10 * seconds):
+            time.sleep(0.1)
+            yield b" "
+
+    url = serve(lambda path: (200, {}, trickle(int(path)))).url
+    [over], [under] = list(scan(f"{url}/6")), list(scan(f"{url}/1"))
+    assert over.errors == ["the download took more than 4 s"]
+    assert (under.values("title"), under.errors) == (["Tide table"], [])
+
+
+def test_web_seconds_bounds_the_delay_that_a_site_may_ask_for(serve):
+    robots = b"User-agent: *\nCrawl-delay: %d" % (limits.WEB_SECONDS + 1)
+    assert errors_of(crawl(serve(linking, robots))) == [
+        f"robots.txt asks for {limits.WEB_SECONDS + 1} s between requests"
+    ]
+
+
+@pytest.mark.parametrize("factor", [0, 3], ids=["default", "robots.txt asks for more"])
+def test_web_delay_seconds(serve, factor):
+    times = []
+
+    def answer(path):
+        times.append(time.monotonic())
+        return linking(1, 2, 3)
+
+    robots = b"User-agent: *\nCrawl-delay: %f" % (factor * limits.WEB_DELAY_SECONDS)
+    url = serve(answer, robots).url
+    assert len(capped_records("-R", f"{url}/0")) == 4
+    # A busy machine can hold back the first request, which shortens one gap of the three.
+    assert times[-1] - times[0] >= 2 * max(factor, 1) * limits.WEB_DELAY_SECONDS
+
+
+def test_web_redirects(serve):
+    url = serve(lambda n: (302, {"Location": f"/{int(n) - 1}"}, []) if int(n) else linking()).url
+    over, at = capped_records(f"{url}/{limits.WEB_REDIRECTS + 1}", f"{url}/{limits.WEB_REDIRECTS}")
+    assert over["errors"] == [f"it redirects more than {limits.WEB_REDIRECTS} times"]
+    assert at["keywords"]["title"] == ["Tide table"]
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("listening", [False], ids=["refusing"])
+def test_scheduler_seconds(here, listening):
+    pytest.importorskip("distributed")
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        if listening:
+            reserved.listen()
+        address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
+        done = capped("--scheduler", address, write("a", page()))
+    assert (done.returncode, done.err) == (2, f"extract: no Dask scheduler answers at {address}\n")
+
+
+@pytest.mark.large
+def test_cluster_result_bytes(plugin):
+    distributed = pytest.importorskip("distributed")
+    # The command's own workers are its children, and the cluster's are children of this process.
+    plugin(
+        "extractor_long",
+        """
+        import os
+        from extract import Keyword
+        def extract(name, data, prev):
+            return [Keyword("mimetype", "text/x-long"), Keyword("identifier", os.getppid())]
+        def text(name, data):
+            return (f"{line:<1048575}." for line in range(int(name)))
+        """,
+    )
+    sizes = [limits.CLUSTER_RESULT_BYTES // MB + more for more in (-1, 1)]
+    options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(1, 1, processes=False, scheduler_port=0, **options) as cluster:
+        arguments = ["--scheduler", cluster.scheduler_address, "--text", "-n", "-l", "long"]
+        found = capped_records(*arguments, *(write(str(size), "x") for size in sizes))
+    assert [len(record["text"]) for record in found] == [size * (MB + 1) - 1 for size in sizes]
+    on_cluster = [record["keywords"]["identifier"] == [str(os.getpid())] for record in found]
+    assert on_cluster == [True, False]
