@@ -59,6 +59,7 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         return prev
     from fontTools.ttLib import TTFont, TTLibError  # type: ignore[import-untyped]
 
+    _quieten_library()
     found = [Keyword("mimetype", mimetype)]
     # fontTools checks sizes with assertions.
     errors = [TTLibError, AssertionError, KeyError]
@@ -80,6 +81,14 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
             found += _names(names) if names else []
             found += _numbers(tables)
     return prev + found
+
+
+def _quieten_library() -> None:
+    """Without a handler, Python prints a line on standard error for each damaged name."""
+    import logging
+
+    if not (log := logging.getLogger("fontTools")).handlers:
+        log.addHandler(logging.NullHandler())
 
 
 def _mimetype(head: bytes) -> str | None:

@@ -1,4 +1,7 @@
+import struct
+
 import pytest
+from command import run, write
 from samples.archives import DATE, SECONDS, font_file
 
 from extract.testing import facts, read
@@ -34,3 +37,10 @@ def test_other_data_with_the_same_first_bytes_is_left_alone():
     (record,) = read(b"\0\1\0\0\0\5" + bytes(200))
     assert record.mimetype != "font/ttf"
     assert not record.errors
+
+
+def test_a_damaged_name_prints_no_warning_of_the_library(here):
+    names = struct.pack(">9H", 0, 1, 18, 1, 0, 0, 4, 99, 0)
+    font = struct.pack(">IH6x4s4xII", 0x10000, 1, b"name", 28, len(names)) + names
+    done = run("--in-process", write("a", font))
+    assert (done.lines[-1], done.err) == ("mimetype - font/ttf", "")
