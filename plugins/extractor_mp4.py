@@ -130,7 +130,7 @@ def _read_movie(data: Data, top: dict[bytes, Box], found: list[Keyword], salvage
 
 
 def _other_streams(header: Data | bytes, tracks: list[Box], salvage: Salvage) -> list[Keyword]:
-    from extract.formats.media.mp4_tables import als_switches, overstated_tables
+    from extract.formats.media.mp4_tables import als_switches, overstated_tables, sample_groups
     from extract.formats.media.video import container_keywords
 
     # MediaInfo trusts the count of a table, and spends minutes on a wrong one.
@@ -140,6 +140,7 @@ def _other_streams(header: Data | bytes, tracks: list[Box], salvage: Salvage) ->
         with salvage:
             blanked += als_switches(header, track)
             damaged.extend(overstated_tables(header, track))
+            blanked += [table.start - 4 for table in sample_groups(header, track)]
     with salvage:
         if damaged:
             raise ParseError("a table of samples has fewer rows than it claims")

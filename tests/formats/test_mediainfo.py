@@ -45,6 +45,12 @@ def test_an_avi_index_with_a_wrong_count_costs_no_fact(here):
     }
 
 
+@pytest.mark.parametrize("kind", [b"sgpd", b"sbgp"])
+def test_a_group_of_samples_with_a_wrong_count(kind):
+    table = video.box(kind, b"\1\0\0\0roll", struct.pack(">II2x", 2, 0xFFFFFFFF))
+    assert facts(video.movie(video.video_track(tables=table)))["video dimensions"] == ["64x48"]
+
+
 def test_a_crash_of_the_library_is_damage():
     with pytest.raises(ParseError, match="MediaInfo fails on them"):
         container_keywords(ALS_OVERRUN, "Mpeg4")

@@ -15,12 +15,12 @@ def box(kind, *parts):
     return struct.pack(">I4s", len(content) + 8, kind) + content
 
 
-def track(handler, entry, number=1, extra=b"", reference=b"", sizes=(4,), offset=0):
+def track(handler, entry, number=1, extra=b"", reference=b"", sizes=(4,), offset=0, tables=b""):
     table = box(b"stsd", struct.pack(">II", 0, 1), entry)
     table += box(b"stts", struct.pack(">4I", 0, 1, len(sizes), 2000 // len(sizes)))
     table += box(b"stsc", struct.pack(">5I", 0, 1, 1, len(sizes), 1))
     table += box(b"stsz", struct.pack(f">{3 + len(sizes)}I", 0, 0, len(sizes), *sizes))
-    table += box(b"stco", struct.pack(">3I", 0, 1, offset))
+    table += box(b"stco", struct.pack(">3I", 0, 1, offset)) + tables
     media = box(b"mdhd", struct.pack(">12xIIH2x", 1000, 2000, 0x1A41))  # French
     media += box(b"hdlr", bytes(8), handler, bytes(13)) + box(
         b"minf", reference, box(b"stbl", table)

@@ -28,6 +28,13 @@ def overstated_tables(header: Data | bytes, track: Box) -> Iterator[Box]:
                 yield table
 
 
+def sample_groups(header: Data | bytes, track: Box) -> list[Box]:
+    """Return the tables that group samples. MediaInfo trusts their counts, and needs none."""
+    parent = find_box(header, b"mdia/minf/stbl", track.start, track.end)
+    tables = boxes(header, parent.start, parent.end) if parent else ()
+    return [table for table in tables if table.kind in (b"sgpd", b"sbgp")]
+
+
 def als_switches(header: Data | bytes, track: Box) -> list[int]:
     """Return the bytes of lossless ALS audio that announce a WAV header and a table of frames.
 
