@@ -98,7 +98,8 @@ def formats() -> Iterator[str]:
 
 Each plugin, with the [keyword types](keywords.md) that it can report besides `mimetype`. A list
 includes all that the shared readers it uses, such as those of XMP and of song tags, know.
-Files are recognised by their content; an extension is only a further hint."""
+Files are recognised by their content; an extension is only a further hint. A plugin without
+a `preview` of its own gets one made from the picture, or from the cover and the text."""
     for path in sorted((ROOT / "plugins").glob("extractor_*.py")):
         claims = read_claims(str(path))
         yield f"\n## {path.stem.removeprefix('extractor_')}\n\n{read_summary(str(path))}\n"

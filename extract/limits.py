@@ -17,7 +17,9 @@ WORKER_DEATHS = 20
 
 # One name in the list of --files-from. With a longer one, the list is refused.
 LISTED_NAME_BYTES = 64 * KB
-# Keywords in one record.
+# A user's word list for -B, unpacked. A larger one is refused.
+WORD_LIST_BYTES = 256 * MB
+# Keywords in one record, and items in one list of a PDF or elements in one block of XML.
 KEYWORDS = 1_000_000
 # Characters in one value. A longer value is cut, and ends in an ellipsis.
 VALUE_CHARACTERS = 100_000
@@ -29,12 +31,13 @@ NESTING = 100
 # A tar is listed whole, and text, children and leaks use the whole content.
 UNWRAPPED_BYTES = 16 * MB
 
-# Characters of body text or -B sentences held for one record (--json, filters, the index).
+# Characters of body text, -B sentences or member names that are held for one record.
+# Plain --text and -B print as they go, without a limit.
 COLLECTED_CHARACTERS = 256 * MB
 
 # --- Children
 
-# Levels of files inside files.
+# Levels of files inside files, or of compression.
 CHILD_DEPTH = 16
 # Children of one file, at all levels together.
 CHILD_COUNT = 1_000_000
@@ -47,7 +50,8 @@ UNPACKED_RATIO = 200
 
 # --- Previews
 
-# Pixels of a picture that is decoded for a thumbnail or a preview.
+# Pixels of a picture that is decoded for a thumbnail or a preview. A plain JPEG picture is
+# decoded at as little as an eighth of its size, and counts so.
 DECODED_PIXELS = 250_000_000
 # Characters of body text that a preview shows. It says if there is more.
 PREVIEW_CHARACTERS = 200_000
@@ -90,23 +94,28 @@ CLUSTER_RESULT_BYTES = 64 * MB
 
 # Stray bytes before a PDF's header. With more, the file is not taken for a PDF.
 PDF_JUNK_BYTES = 4 * KB
-# One attachment or other stream of a PDF, packed or unpacked. A larger one is an error.
+# One attachment of a PDF, packed or unpacked. A larger one is an error.
 PDF_STREAM_BYTES = 512 * MB
 # Bookmarks of a PDF that mark headings as hot text. Later headings are told by their size alone.
 PDF_BOOKMARKS = 10_000
 # Earlier revisions of a PDF whose properties --leaks shows. Later ones are only counted.
 PDF_REVISIONS = 100
-# Start of a PostScript file that is searched for XMP and pdfmarks. Later ones are not reported.
+# Start of a PostScript file that is searched for XMP and pdfmarks. --leaks searches all of it.
 POSTSCRIPT_SETUP_BYTES = 2 * MB
-# Start of a DVI file that is searched for the title and author. Later ones are not reported.
+# Its header, and its trailer. Comments that lie further in are not reported.
+POSTSCRIPT_COMMENTS_BYTES = 64 * KB
+# Start of a DVI file that is searched for the title and author. --leaks searches all of it.
 DVI_SPECIALS_BYTES = 256 * KB
+# Its list of fonts. Later fonts are not reported.
+DVI_FONTS_BYTES = 256 * KB
 # One pdfmark in a PostScript or DVI file. Entries before its last so many bytes are not reported.
 PDFMARK_BYTES = 16 * KB
 # Groups inside one another in an RTF document.
 RTF_GROUPS = 100_000
 # One picture or object in an RTF document. A larger one is an error.
 RTF_EMBEDDED_BYTES = 512 * MB
-# Markup of one property, comment or field code in an RTF document. The rest is cut.
+# Markup of one property, comment or field code in an RTF document, without its pictures.
+# The rest is cut, which --leaks reports.
 RTF_VALUE_BYTES = 1 * MB
 # One stream of an object that is embedded in an OLE2 document. A larger one is an error.
 OLE_OBJECT_STREAM_BYTES = 2 * GB
@@ -119,33 +128,45 @@ EMPTY_CELLS = 64
 # Cells that --leaks quotes from a hidden sheet, or its hidden rows or columns. Then an ellipsis.
 QUOTED_CELLS = 100
 # Copies of a row or cell that an OpenDocument file marks as repeated. Further ones are left out.
-ODF_REPEATS = 1000
+ODF_REPEATS = 16_384
 # Text that such copies add to one file. Past that, each repeated row or cell is given once.
 ODF_REPEATED_CHARACTERS = 16 * MB
 # Spaces in a row in an OpenDocument file. A longer run is printed as this many.
 ODF_SPACES = 100
 
+# --- Pictures
+
 # Markers before a JPEG picture's pixels. A file with more is reported as damaged.
 JPEG_MARKERS = 500_000
-# Tags in one TIFF or Exif directory. Later ones are skipped.
+# Tags in one TIFF or Exif directory.
 TIFF_TAGS = 4096
 # Pictures appended to a JPEG photo whose Exif data --leaks reads. With more, it says so.
 APPENDED_PICTURES = 256
 # Longer side of a thumbnail, in pixels. A larger `size` is refused.
 THUMBNAIL_SIDE = 4096
 
+# --- Archives, fonts and programs
+
 # Characters in the path of a folder on a disc image. A longer one is reported as damage.
 DISC_PATH_CHARACTERS = 4 * KB
+# Areas over which a file's Rock Ridge name is spread. The rest of the name is cut.
+DISC_NAME_AREAS = 32
 # Name of a member of an ar archive. A longer one is cut.
 AR_NAME_BYTES = 4 * KB
 # Header of a gzip file. A name or a comment that ends past it is not shown.
 GZIP_HEADER_BYTES = 256 * KB
+# Lists and dictionaries in a torrent, in which a file takes two or three.
+TORRENT_CONTAINERS = 4_000_000
+# One string in a torrent. A longer one is taken for a table of hashes, and is not shown.
+TORRENT_STRING_BYTES = 1 * MB
 # Fonts in one collection. A collection with more is refused.
 COLLECTION_FONTS = 1000
-# One table of notes, comments or needed libraries in an ELF file. The rest is skipped.
+# The notes, the comments or the needed libraries of an ELF file. The rest is skipped.
 ELF_TABLE_BYTES = 1 * MB
 # One name or search path in an ELF file. A longer one is reported as damage.
 ELF_STRING_BYTES = 32 * KB
+
+# --- Markup and text
 
 # Comments and declarations before the first element of markup. With more, it is read as text.
 PROLOG_BYTES = 64 * KB
@@ -160,14 +181,18 @@ MANUAL_STRING_CHARACTERS = 200
 # Size of a text file whose lines, words and characters are counted. A larger one has no counts.
 COUNTED_TEXT_BYTES = 1 * MB
 
+# --- Mail
+
 # Header of a mail message or of one of its parts. A message with a longer one is refused.
 MAIL_HEADER_BYTES = 1 * MB
 # One Content- field of a mail header, with its file name. A longer one is cut.
 MAIL_CONTENT_FIELD_BYTES = 4 * KB
-# Parts side by side in a mail message. A message with more is refused.
+# Parts of a mail message, at all levels together. A message with more is refused.
 MAIL_PARTS = 10_000
 
-# ID3 tags, one after another, before an audio stream. Later ones are skipped.
+# --- Sound and video
+
+# ID3 tags, one after another, before an audio stream.
 ID3_TAGS = 16
 # Frames of an ID3 tag times the bytes that follow each. A tag with more is refused.
 ID3_FRAMES_TIMES_BYTES = 8 * GB
@@ -175,20 +200,28 @@ ID3_FRAMES_TIMES_BYTES = 8 * GB
 ID3_GAP_BYTES = 1 * MB
 # MP3 or AAC without an index whose frames are all timed. A longer stream's duration is estimated.
 TIMED_AUDIO_BYTES = 8 * MB
-# Metadata blocks of a FLAC file. Later ones are skipped.
+# Metadata blocks of a FLAC file.
 FLAC_BLOCKS = 10_000
-# Streams side by side in an Ogg file. Later ones are skipped.
+# Streams side by side in an Ogg file.
 OGG_STREAMS = 64
 # End of an Ogg file in which its last page is looked for. Without one, it has no duration.
 OGG_TAIL_BYTES = 1 * MB
-# Chapters of an MP4 or QuickTime file. Later ones are skipped.
+# Boxes or chunks side by side, as in MP4, HEIF, WAV and AVI.
+PARTS_SIDE_BY_SIDE = 500_000
+# Chapters of an MP4 or QuickTime file. Past that, a `warning` keyword says so.
 MP4_CHAPTERS = 10_000
-# Title of one such chapter. A longer one is cut.
+# Title of one such chapter. A longer one is cut, and ends in an ellipsis.
 CHAPTER_TITLE_BYTES = 1 * KB
 # Part of a Matroska file that is read to describe its streams. What it lacks is not shown.
 MATROSKA_SEARCH_BYTES = 16 * MB
+# Elements that are passed on the way to a Matroska file's tags, chapters and attachments.
+MATROSKA_ELEMENTS = 1_000_000
+# End of a live Matroska recording in which its last cluster is looked for, to give a duration.
+MATROSKA_TAIL_BYTES = 16 * MB
 # Rows that are played to time a tracker module. A longer song has an error, and no duration.
 TRACKER_ROWS = 250_000
+# Effects on its timing that are read or played. With more, it has an error, and no duration.
+TRACKER_EFFECTS = 2_000_000
 
 
 def unpacked_allowance(file_size: int) -> int:

@@ -5,8 +5,8 @@ import struct
 from extract import Data, Keyword, ParseError
 from extract.formats.damage import parsing
 from extract.formats.media.chunks import IFF, add_tags, chunk_text, chunks
-from extract.formats.media.fields import fixed_text
 from extract.formats.salvage import Salvage
+from extract.formats.strings import fixed_text
 
 CLAIMS = {"version": 1, "signatures": [(8, b"AIFF"), (8, b"AIFC")], "aliases": ["gstreamer"]}
 

@@ -2,15 +2,14 @@
 
 import struct
 
-from extract import Data, Keyword, ParseError, limits
-from extract.formats.media.fields import fixed_text
+from extract import Data, Keyword, ParseError
 from extract.formats.media.tags import named_tag
+from extract.formats.strings import VALUE_BYTES, fixed_text
 
 CLAIMS = {"version": 1, "signatures": [(0, b".snd\0")]}
 
 _HEADER = struct.Struct(">4x5I")
 _UNKNOWN_SIZE = 0xFFFFFFFF
-# A damaged offset can point gigabytes away, and real notes are short.
 # By encoding number: the codec, and the bits in a sample.
 _ENCODINGS = {1: ("µ-law", 8), 2: ("PCM", 8), 3: ("PCM", 16), 4: ("PCM", 24), 5: ("PCM", 32)}
 _ENCODINGS |= {6: ("IEEE float", 32), 7: ("IEEE float", 64), 23: ("G.721", 4), 24: ("G.722", 4)}
@@ -24,7 +23,7 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     if len(data) < _HEADER.size:
         raise ParseError("the file ends inside its header", found)
     samples_at, size, encoding, rate, channels = _HEADER.unpack_from(data)
-    note = fixed_text(data[_HEADER.size : min(samples_at, 4 * limits.VALUE_CHARACTERS)])
+    note = fixed_text(data[_HEADER.size : min(samples_at, VALUE_BYTES)])
     # SoX and ffmpeg write their tags into the note, one `name=value` to a line.
     lines = [line.partition("=") for line in note.splitlines()]
     if all(name.isalpha() and equals for name, equals, _ in lines):

@@ -4,21 +4,16 @@ from __future__ import annotations
 
 import struct
 
-from extract import Data, Keyword, Part, mimetype_of
+from extract import Data, Keyword, mimetype_of
 from extract.formats.damage import parsing
 from extract.formats.images.values import size_keyword, tag_text
 from extract.formats.pictures import header_keywords
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 CLAIMS = {
     "version": 1,
     "signatures": [(0, b"BM")],
     "extensions": [".bmp", ".dib"],
     "mimetypes": ["image/bmp"],
-    "previews": ["image/jpeg"],
 }
 _OLDEST_HEADER, _NEWEST_HEADER = 12, 124
 _HEADER_SIZES = (_OLDEST_HEADER, 16, 40, 52, 56, 64, 108, _NEWEST_HEADER)
@@ -57,9 +52,3 @@ def _color_profile(data: Data) -> list[Keyword]:
     if kind == b"KNIL":
         return [Keyword("local path", local_path(tag_text(profile)))]
     return [Keyword("color profile", profile_name(profile))] if kind == b"DEBM" else []
-
-
-def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
-    from extract.formats.pictures import picture_preview
-
-    return picture_preview(data)

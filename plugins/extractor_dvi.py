@@ -16,7 +16,7 @@ from extract.formats.pdfmark import (
     string_entries,
 )
 from extract.formats.strings import decode_undeclared
-from extract.limits import DVI_SPECIALS_BYTES, KB
+from extract.limits import DVI_FONTS_BYTES, DVI_SPECIALS_BYTES, KB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def _postamble(data: Data) -> list[Keyword]:
     if (marker, command) != (_POST, _POST_POST):
         raise ParseError("the postamble is not where the file says")
     found = [Keyword("page count", pages)]
-    fonts = data[start + _POSTAMBLE.size : start + 256 * KB]
+    fonts = data[start + _POSTAMBLE.size : start + _POSTAMBLE.size + DVI_FONTS_BYTES]
     at = 0
     while at < len(fonts):
         if fonts[at] == _NO_OPERATION:

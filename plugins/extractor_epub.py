@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from extract import Data, Keyword, ParseError, UnsupportedInput, mimetype_of
+from extract import Child, Data, Keyword, ParseError, UnsupportedInput, mimetype_of
 from extract.formats.damage import parsing
 from extract.formats.markup.dublin_core import dublin_core
 from extract.formats.markup.spaces import one_line
@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-CLAIMS = {"version": 1, "members": ["META-INF/container.xml"], "extensions": [".epub"]}
+CLAIMS = {"version": 2, "members": ["META-INF/container.xml"], "extensions": [".epub"]}
 _MIMETYPES = ("application/epub+zip", "application/x-ibooks+zip")
 _CONTAINER = "META-INF/container.xml"
 _PACKAGE_TYPE = "application/oebps-package+xml"
@@ -27,6 +27,7 @@ _META_TYPES = {
     "cc:license": "license",
 }
 _DATE_EVENTS = {"modification": "modification date", "original-publication": "publication date"}
+_MEDIA = ("image/", "audio/", "video/", "application/pdf")
 _CALIBRE_NO_DATE = "0101-01-01"
 
 
@@ -199,3 +200,14 @@ def text(filename: str, data: Data) -> Iterator[str]:
             raise ParseError("the book is encrypted")
         # Each chapter's <title> repeats the book's, or is whatever the converter left there.
         yield from html_paragraphs(book.parts.read(path), title=False)
+
+
+def children(filename: str, data: Data) -> Iterator[Child]:
+    book = _book(data)
+    media = (i for i in book.items.values() if attribute(i, "media-type").startswith(_MEDIA))
+    # Sound and video may lie on the web, and then the book has no such part.
+    for path in dict.fromkeys(map(book.path, media)):
+        if path in book.encrypted:
+            raise ParseError("the book is encrypted")
+        if path in book.parts:
+            yield book.parts.child(path)

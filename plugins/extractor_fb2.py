@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from extract import Data, Keyword, UnsupportedInput, limits, mimetype_of
+from extract import Child, Data, Keyword, UnsupportedInput, limits, mimetype_of
 from extract.formats.damage import parsing
-from extract.formats.markup.root import as_utf8, marked_encoding, root_of
+from extract.formats.markup.root import as_utf8, is_wide, root_of
 from extract.formats.markup.spaces import collapsed, one_line
 from extract.formats.paragraphs import ParagraphBuilder
 from extract.formats.streams import windows
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from xml.etree.ElementTree import Element
 
-CLAIMS = {"version": 1, "markers": [b"fictionbook"], "extensions": [".fb2"]}
+CLAIMS = {"version": 2, "markers": [b"fictionbook"], "extensions": [".fb2"]}
 _TYPES = {
     "title-info": {
         "book-title": "title",
@@ -94,8 +94,7 @@ def _cover(data: Data, description: Element) -> bytes | None:
     name = attribute(images[0], "href").removeprefix("#") if images else ""
     if not name:
         return None
-    is_wide = marked_encoding(data[:4]) not in (None, "utf-8-sig")
-    source = as_utf8(data[: limits.BLOCK_BYTES]) if is_wide else data
+    source = as_utf8(data[: limits.BLOCK_BYTES]) if is_wide(data) else data
     spellings = [f"id={quote}{name}{quote}".encode() for quote in "\"'"]
     end = 0
     while (start := source.find(b"<binary", end)) >= 0:
@@ -144,13 +143,25 @@ def _paragraphs(element: Element, heading: bool = False) -> Iterator[str]:
             yield from _paragraphs(child, heading or name == "title")
 
 
-def text(filename: str, data: Data) -> Iterator[str]:
+def _whole_elements(data: Data) -> Iterator[Element]:
     if not _is_book(data):
         raise UnsupportedInput
     containers = ("body", "section")
     elements = stream_elements(windows(data, 32 * limits.KB), "the book", containers)
+    next(elements, None)
+    return (element for element in elements if LOCAL[element.tag] not in containers)
+
+
+def text(filename: str, data: Data) -> Iterator[str]:
     with parsing("the book"):
-        next(elements, None)
-        for element in elements:
-            if LOCAL[element.tag] not in (*containers, "description"):
+        for element in _whole_elements(data):
+            if LOCAL[element.tag] != "description":
                 yield from _paragraphs(element)
+
+
+def children(filename: str, data: Data) -> Iterator[Child]:
+    from extract.formats.encoded import base64_child
+
+    for element in _whole_elements(data):
+        if LOCAL[element.tag] == "binary":
+            yield base64_child(attribute(element, "id", "picture"), element.text or "")

@@ -4,22 +4,17 @@ from __future__ import annotations
 
 import struct
 
-from extract import Data, Keyword, Part
+from extract import Data, Keyword
 from extract.formats.images.metadata import Metadata
 from extract.formats.images.values import size_keyword, tag_text
 from extract.formats.streams import passed
 from extract.limits import MB
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 CLAIMS = {
     "version": 1,
     "signatures": [(0, b"GIF87a"), (0, b"GIF89a")],
     "extensions": [".gif"],
     "mimetypes": ["image/gif"],
-    "previews": ["image/png"],
 }
 _EXTENSION, _IMAGE, _TRAILER = 0x21, 0x2C, 0x3B
 _CONTROL, _COMMENT, _APPLICATION = 0xF9, 0xFE, 0xFF
@@ -104,9 +99,3 @@ def _joined(blocks: bytes) -> bytes:
         content += blocks[at + 1 : at + 1 + blocks[at]]
         at += 1 + blocks[at]
     return bytes(content)
-
-
-def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
-    from extract.formats.pictures import picture_preview
-
-    return picture_preview(data)

@@ -4,15 +4,11 @@ from __future__ import annotations
 
 import struct
 
-from extract import Data, Keyword, ParseError, Part, mimetype_of
+from extract import Data, Keyword, ParseError, mimetype_of
 from extract.formats.boxes import Box, boxes, brands, find_box
 from extract.formats.images.heif import Items
 from extract.formats.images.metadata import Metadata
-from extract.formats.images.values import inflated, size_keyword
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+from extract.formats.images.values import size_keyword
 
 CLAIMS = {
     "version": 1,
@@ -26,7 +22,6 @@ CLAIMS = {
     ],
     "extensions": [".heic", ".heif", ".hif", ".avif"],
     "mimetypes": ["image/heic", "image/heif", "image/avif"],
-    "previews": ["image/jpeg"],
 }
 _MIMETYPES = {
     **dict.fromkeys((b"avif", b"avis"), "image/avif"),
@@ -87,8 +82,7 @@ def _read_blocks(data: Data, items: Items, metadata: Metadata) -> None:
     for number, pieces in items.extents(exif | xmp):
         block = b"".join(metadata.take(data, start, end) for start, end in pieces)
         if number in packed:
-            block = inflated(block, metadata.room)
-            metadata.spend(len(block))
+            block = metadata.inflate(block)
         (metadata.exif if number in exif else metadata.xmp).append(block)
         if any(end > len(data) for _, end in pieces):
             raise ParseError("the file ends before its metadata does")
@@ -105,9 +99,3 @@ def _sequence(data: Data, movie: Box) -> list[Keyword]:
     if sizes := find_box(data, b"trak/mdia/minf/stbl/stsz", movie.start, movie.end):
         found.append(Keyword("frame count", struct.unpack_from(">8xI", data, sizes.start)[0]))
     return found
-
-
-def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
-    from extract.formats.pictures import picture_preview
-
-    return picture_preview(data)

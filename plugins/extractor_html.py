@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from extract import Data, Keyword, UnsupportedInput, mimetype_of
+from extract import Child, Data, Keyword, UnsupportedInput, mimetype_of
 from extract.formats.markup.root import Root, marked_encoding, root_of
 from extract.formats.streams import once_per_file
 from extract.limits import HTML_HEAD_BYTES, KB, MB
@@ -88,6 +88,12 @@ def text(filename: str, data: Data) -> Iterator[str]:
 
     _require_html(data)
     yield from streamed_paragraphs(decoded_windows(data))
+
+
+def children(filename: str, data: Data) -> Iterator[Child]:
+    from extract.formats.encoded import inline_pictures
+
+    return inline_pictures(data)
 
 
 def hidden(filename: str, data: Data) -> Iterator[Keyword]:

@@ -4,18 +4,13 @@ from __future__ import annotations
 
 import struct
 
-from extract import Data, Keyword, ParseError, Part, mimetype_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+from extract import Data, Keyword, ParseError, mimetype_of
 
 CLAIMS = {
     "version": 1,
     "signatures": [(0, b"\0\0\1\0"), (0, b"\0\0\2\0")],
     "extensions": [".ico", ".cur"],
     "mimetypes": ["image/x-icon", "image/vnd.microsoft.icon"],
-    "previews": ["image/png"],
 }
 _MIMETYPES = {b"\0\0\1\0": "image/x-icon", b"\0\0\2\0": "image/x-win-bitmap"}
 _ENTRY = struct.Struct("<BB6xII")
@@ -51,9 +46,3 @@ def _size(data: Data, width: int, height: int, offset: int) -> tuple[int, int]:
     if header[:4] == _PNG and len(header) == 24:
         return int.from_bytes(header[16:20]), int.from_bytes(header[20:24])
     return width or 256, height or 256
-
-
-def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
-    from extract.formats.pictures import picture_preview
-
-    return picture_preview(data)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 
-from extract import Data, Keyword, ParseError, Part
+from extract import Data, Keyword, ParseError
 from extract.formats.boxes import XMP_BOX_ID, Box, boxes
 from extract.formats.images.metadata import Metadata
 from extract.formats.images.values import (
@@ -14,16 +14,11 @@ from extract.formats.images.values import (
     tag_text,
 )
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
 CLAIMS = {
     "version": 1,
     "signatures": [(4, b"jP  \r\n\x87\n"), (0, b"\xff\x4f\xff\x51")],
     "extensions": [".jp2", ".jpx", ".jpf", ".jpm", ".j2k", ".j2c"],
     "mimetypes": ["image/jp2", "image/jpx"],
-    "previews": ["image/jpeg"],
 }
 _SIGNATURE_BOX, _CODESTREAM = b"jP  \r\n\x87\n", b"\xff\x4f\xff\x51"
 _MIMETYPES = {b"jpx ": "image/jpx", b"jpm ": "image/jpm", b"jph ": "image/jph"}
@@ -106,9 +101,3 @@ def _read_codestream(data: Data, start: int, end: int, metadata: Metadata) -> No
             comment = metadata.take(data, at + 6, at + 2 + size)
             metadata.last.append(Keyword("comment", tag_text(comment)))
         at += 2 + size
-
-
-def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
-    from extract.formats.pictures import picture_preview
-
-    return picture_preview(data)

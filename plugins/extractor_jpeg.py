@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from extract import Data, Keyword, Part
+from extract import Data, Keyword
 from extract.formats.images.jpeg import read_jpeg
 from extract.formats.images.metadata import Metadata
 
@@ -16,7 +16,6 @@ CLAIMS = {
     "extensions": [".jpg", ".jpeg", ".jpe", ".jfif", ".mpo"],
     "mimetypes": ["image/jpeg"],
     "aliases": ["exiv2"],
-    "previews": ["image/jpeg"],
 }
 _SIGNATURE = b"\xff\xd8\xff"
 
@@ -42,9 +41,3 @@ def hidden(filename: str, data: Data) -> Iterator[Keyword]:
     yield from stale_thumbnails(
         data, Metadata(data, "the JPEG header", _walk).embedded_thumbnails()
     )
-
-
-def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
-    from extract.formats.pictures import picture_preview
-
-    return picture_preview(data)

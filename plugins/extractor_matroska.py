@@ -33,7 +33,6 @@ _OF_THE_ALBUM = {"TITLE": "ALBUM", "ARTIST": "ALBUM_ARTIST", "PART_NUMBER": "DIS
 # What muxers note about each track.
 _BOOKKEEPING = ("_STATISTICS", "BPS", "DURATION", "NUMBER_OF_", "HANDLER_NAME", "VENDOR_ID")
 _UNIX_TIME_OF_2001 = 978_307_200
-_TAIL_BYTES = 16 * limits.MB
 _MOST_FALSE_CLUSTERS = 8
 
 
@@ -122,7 +121,7 @@ def _last_block_seconds(info: Element) -> float | None:
     data = info.data
     at = len(data)
     for _ in range(_MOST_FALSE_CLUSTERS):
-        at = data.rfind(_CLUSTER.to_bytes(4), max(len(data) - _TAIL_BYTES, 0), at)
+        at = data.rfind(_CLUSTER.to_bytes(4), max(len(data) - limits.MATROSKA_TAIL_BYTES, 0), at)
         cluster = info.at(at) if at >= 0 else None
         if cluster is None:
             break

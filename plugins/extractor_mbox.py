@@ -14,9 +14,10 @@ from extract.formats.mail.message import (
     message_paragraphs,
     read_message,
 )
-from extract.formats.mail.parts import Source, line_chunks, release
+from extract.formats.mail.parts import Source, line_chunks
 from extract.formats.mail.saved import mail_head, mail_source
 from extract.formats.mail.sniff import begins_as_mail
+from extract.formats.streams import ChunkStream, passed
 from extract.limits import KB, MB
 
 CLAIMS = {
@@ -64,7 +65,7 @@ def _spans(data: Data) -> Iterator[tuple[Source, int, int]]:
             if (following := _envelope_end(source, position)) is not None:
                 yield source, start, _without_empty_line(source, start, position)
                 oldest, start = min(oldest, start), following
-        release(source, oldest, window + MB)
+        passed(source, oldest, window + MB)
     yield source, start, _without_empty_line(source, start, len(source))
 
 
@@ -113,7 +114,5 @@ def text(filename: str, data: Data) -> Iterator[str]:
 
 
 def children(filename: str, data: Data) -> Iterator[Child]:
-    from extract.formats.streams import ChunkStream
-
     for number, span in enumerate(_spans(data), 1):
         yield Child(f"{number}.eml", partial(ChunkStream, _unescaped(*span)))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from extract import Data, Keyword, mimetype_of
 from extract.formats.damage import parsing
-from extract.formats.media.fields import fixed_text
 from extract.formats.media.tracker import playing_time, protracker_effect
+from extract.formats.strings import fixed_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from extract import Data, Keyword, ParseError, limits, mimetype_of
-from extract.formats.boxes import PARTS_SIDE_BY_SIDE, XMP_BOX_ID, Box, boxes, brands, find_box
+from extract.formats.boxes import XMP_BOX_ID, Box, boxes, brands, find_box
 from extract.formats.damage import parsing
 from extract.formats.media.audio import mutagen_parsing, open_section, stream_keywords
 from extract.formats.salvage import Salvage
@@ -74,7 +74,7 @@ def _sound_boxes(data: Data) -> list[Box]:
                 break
             listed.append(box)
     except ParseError:
-        if len(listed) == PARTS_SIDE_BY_SIDE:
+        if len(listed) == limits.PARTS_SIDE_BY_SIDE:
             raise
     return listed
 

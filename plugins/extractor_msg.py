@@ -13,6 +13,7 @@ from extract.formats.legacy_office.outlook import (
     PROPERTIES,
     Item,
 )
+from extract.formats.mail.sniff import is_enveloped
 from extract.formats.ole import open_ole, root_storage
 from extract.formats.streams import once_per_file
 
@@ -39,8 +40,6 @@ _RECIPIENT_KIND, _RECIPIENT_TYPES = 0x0C15, {1: "to", 2: "cc", 3: "bcc"}
 _LISTED_NAMES = {"to": 0x0E04, "cc": 0x0E03, "bcc": 0x0E02, "reply to": 0x0050}
 _CONTENT, _FILE_NAMES, _FILE_PATHS = 0x3701, (0x3707, 0x3704, 0x3001), (0x370D, 0x3708)
 _NAMED_PROPERTIES = "__nameid_version1.0"
-# The last part of the object identifier of CMS enveloped data, which S/MIME mail may begin with.
-_ENVELOPED = bytes.fromhex("f70d010703")
 
 
 @once_per_file
@@ -139,7 +138,7 @@ def _is_encrypted(message: Item) -> bool:
     if not message.text(_CLASS).upper().endswith((".SMIME", ".SECURE")):
         return False
     contents = (attachment.stream(_CONTENT) for attachment in message.attachments())
-    return any(content and _ENVELOPED in content[:32] for content in contents)
+    return any(content and is_enveloped(content[:32]) for content in contents)
 
 
 def _readable(data: Data) -> Item:
@@ -166,7 +165,7 @@ def text(filename: str, data: Data) -> Iterator[str]:
 
 
 def _plain_body(message: Item) -> Iterator[str]:
-    from extract.formats.ole_pieces import slices
+    from extract.formats.pieces import slices
     from extract.formats.plain_text import decoded, plain_paragraphs, with_newlines
 
     stream, codec = message.text_stream(_PLAIN_BODY)
@@ -175,7 +174,7 @@ def _plain_body(message: Item) -> Iterator[str]:
 
 def _html_source(message: Item) -> Iterator[str]:
     from extract.formats.markup.decoding import markup_codec
-    from extract.formats.ole_pieces import slices
+    from extract.formats.pieces import slices
     from extract.formats.plain_text import decoded
 
     stream, codec = message.text_stream(_HTML_BODY)
@@ -206,7 +205,7 @@ def _rtf_body(message: Item) -> Iterator[str]:
 
 def children(filename: str, data: Data) -> Iterator[Child]:
     from extract.formats.legacy_office.embedded import object_child
-    from extract.formats.ole_pieces import piece_child, slices
+    from extract.formats.pieces import piece_child, slices
 
     with parsing("the message"):
         message = _readable(data)

@@ -6,7 +6,7 @@ from extract import Data, Keyword, ParseError, limits
 from extract.formats.boxes import one_more
 from extract.formats.damage import parsing
 from extract.formats.media.chiptune import credit_keywords, nes_keywords
-from extract.formats.media.fields import fixed_text
+from extract.formats.strings import fixed_text
 
 CLAIMS = {"version": 1, "signatures": [(0, b"NSFE")]}
 _CHUNK = struct.Struct("<I4s")

@@ -1,20 +1,17 @@
 """Office documents saved as one XML file: Word 2003 XML, XML Spreadsheet 2003 and flat OPC."""
 
-from base64 import b64decode
 from collections.abc import Iterator
-from functools import partial
-from io import BytesIO
 from itertools import islice
 from xml.etree.ElementTree import Element
 
 from extract import Child, Data, Keyword, mimetype_of
 from extract.formats.damage import parsing
+from extract.formats.encoded import base64_child
 from extract.formats.markup.root import root_of
 from extract.formats.office_properties import named_property
-from extract.formats.ooxml.nesting import check_nesting
 from extract.formats.streams import windows
 from extract.formats.strings import custom_property
-from extract.formats.xml import LOCAL, attribute, descendants, stream_elements
+from extract.formats.xml import LOCAL, attribute, check_depth, descendants, stream_elements
 
 CLAIMS = {
     "version": 1,
@@ -74,7 +71,7 @@ def _words(paragraph: Element) -> Iterator[str]:
 def _whole_elements(data: Data) -> Iterator[Element]:
     for name, element in islice(_elements(data), 1, None):
         if name not in _CONTAINERS:
-            check_nesting(element, "the document")
+            check_depth(element)
             yield element
 
 
@@ -93,12 +90,7 @@ def children(filename: str, data: Data) -> Iterator[Child]:
     blocks = (each for element in _whole_elements(data) for each in element.iter())
     for number, block in enumerate((b for b in blocks if LOCAL[b.tag] in _BINARY), 1):
         name = attribute(block, "name").rpartition("/")[2] or f"part{number}"
-        yield Child(name, partial(_decoded, block.text or ""))
-
-
-def _decoded(digits: str) -> BytesIO:
-    with parsing("the embedded file"):
-        return BytesIO(b64decode(digits))
+        yield base64_child(name, block.text or "")
 
 
 def hidden(filename: str, data: Data) -> Iterator[Keyword]:

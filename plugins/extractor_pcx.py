@@ -4,18 +4,13 @@ from __future__ import annotations
 
 import struct
 
-from extract import Data, Keyword, Part, mimetype_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+from extract import Data, Keyword, mimetype_of
 
 CLAIMS = {
     "version": 1,
     "signatures": [(0, b"\n\0\1"), (0, b"\n\2\1"), (0, b"\n\3\1"), (0, b"\n\4\1"), (0, b"\n\5\1")],
     "extensions": [".pcx"],
     "mimetypes": ["image/x-pcx", "image/vnd.zbrush.pcx"],
-    "previews": ["image/png"],
 }
 _HEADER = struct.Struct("<4B4H53xB62x")
 
@@ -40,9 +35,3 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         size_keyword(right - left + 1, bottom - top + 1),
         Keyword("bit depth", bits if bits == 8 else bits * planes),
     ]
-
-
-def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
-    from extract.formats.pictures import picture_preview
-
-    return picture_preview(data)

@@ -4,15 +4,10 @@ from __future__ import annotations
 
 import struct
 
-from extract import Data, Keyword, Part
+from extract import Data, Keyword
 from extract.formats.images.metadata import Metadata
 from extract.formats.images.png import chunks
-from extract.formats.images.values import (
-    INCHES_PER_METER,
-    inflated,
-    resolution_keyword,
-    size_keyword,
-)
+from extract.formats.images.values import INCHES_PER_METER, resolution_keyword, size_keyword
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +18,6 @@ CLAIMS = {
     "signatures": [(0, b"\x89PNG\r\n\x1a\n"), (0, b"\x8aMNG\r\n\x1a\n"), (0, b"\x8bJNG\r\n\x1a\n")],
     "extensions": [".png", ".apng", ".mng", ".jng"],
     "mimetypes": ["image/png"],
-    "previews": ["image/png"],
 }
 # Each signature's MIME type and last chunk.
 _VARIANTS = {
@@ -67,8 +61,7 @@ def _read_text(kind: bytes, data: Data, start: int, end: int, metadata: Metadata
 
 
 def _read_profile(data: Data, start: int, end: int, metadata: Metadata) -> None:
-    metadata.icc = inflated(metadata.take(data, start, end).partition(b"\0")[2][1:], metadata.room)
-    metadata.spend(len(metadata.icc))
+    metadata.icc = metadata.inflate(metadata.take(data, start, end).partition(b"\0")[2][1:])
 
 
 def _size(chunk: bytes) -> list[Keyword]:
@@ -108,9 +101,3 @@ def hidden(filename: str, data: Data) -> Iterator[Keyword]:
         yield Keyword(
             "hidden content", f"{left} bytes of another picture after the end of this one"
         )
-
-
-def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
-    from extract.formats.pictures import picture_preview
-
-    return picture_preview(data)

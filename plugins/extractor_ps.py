@@ -17,7 +17,7 @@ from extract.formats.pdfmark import (
     unescape,
 )
 from extract.formats.strings import dimensions, split_keywords
-from extract.limits import BLOCK_BYTES, KB, POSTSCRIPT_SETUP_BYTES
+from extract.limits import BLOCK_BYTES, KB, POSTSCRIPT_COMMENTS_BYTES, POSTSCRIPT_SETUP_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,8 +34,6 @@ _START = re.compile(
     rb"(?:\xef\xbb\xbf|[\s\x04]|\x1b%-12345X|@PJL[^\r\n]*+)*+(%!(?:PS|\s))(?!-AdobeFont)"
 )
 _COMMENT = re.compile(rb"%%([A-Za-z]+):(.*)|% (Subject|From|Date): (.*)")
-_HEADER_BYTES = 64 * KB
-_TRAILER_BYTES = 64 * KB
 _AT_END = "atend"
 # Adobe's prolog mentions the packet's wrapper in its code, so its identifier is looked for.
 _XMP_IDENTIFIER = b"W5M0MpCehiHzreSzNTczkc9d"
@@ -77,7 +75,7 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     setup = data[start : placed if placed >= 0 else setup_end]
     comments = _header_comments(setup)
     if deferred := [name for name, value in comments.items() if value == _AT_END]:
-        trailer = _trailer_comments(data[max(start, end - _TRAILER_BYTES) : end])
+        trailer = _trailer_comments(data[max(start, end - POSTSCRIPT_COMMENTS_BYTES) : end])
         comments |= {name: trailer.get(name, "").removeprefix(_AT_END) for name in deferred}
     found += _keywords(comments, is_encapsulated=b"EPSF" in setup[:40])
     found += docinfo_keywords(setup)
@@ -125,7 +123,7 @@ def _blocks(data: Data, opening: bytes, closing: bytes, lead: int = 0) -> Iterat
 
 def _header_comments(program: bytes) -> dict[str, str]:
     """Of a repeated comment, the first counts. Past the header, only a mail's headers do."""
-    header = program[:_HEADER_BYTES]
+    header = program[:POSTSCRIPT_COMMENTS_BYTES]
     if boundary := re.search(rb"%%(?:EndComments|BeginProlog|BeginSetup|Page:)", header):
         mail = _comments(header[boundary.start() : boundary.start() + KB], b"% ")
         return dict(reversed(_comments(header[: boundary.start()], b"%") + mail))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 
-from extract import Data, Keyword, Part
+from extract import Data, Keyword
 from extract.formats.damage import parsing
 from extract.formats.images.metadata import Metadata
 from extract.formats.images.values import size_keyword, tag_text
@@ -18,7 +18,6 @@ CLAIMS = {
     "signatures": [(0, b"8BPS\0\1"), (0, b"8BPS\0\2")],
     "extensions": [".psd", ".psb"],
     "mimetypes": ["image/vnd.adobe.photoshop"],
-    "previews": ["image/jpeg"],
 }
 _SIGNATURES = (b"8BPS\0\1", b"8BPS\0\2")
 _HEADER = struct.Struct(">14xIIHHI")
@@ -93,9 +92,3 @@ def _layer_name(data: Data, start: int, end: int) -> str:
         return tag_text(data[start + 1 : start + 1 + data[start]], "mac-roman")
     length = min(int.from_bytes(data[at + 12 : at + 16]), 255)
     return data[at + 16 : at + 16 + 2 * length].decode("utf-16-be", "ignore")
-
-
-def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
-    from extract.formats.pictures import picture_preview
-
-    return picture_preview(data)

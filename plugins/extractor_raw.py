@@ -4,25 +4,19 @@ from __future__ import annotations
 
 import struct
 
-from extract import Data, Keyword, Part
+from extract import Data, Keyword
 from extract.formats.boxes import XMP_BOX_ID, boxes
 from extract.formats.images.directory import first_directory
 from extract.formats.images.metadata import Metadata
 from extract.formats.images.raw import canon_directory, fujifilm_jpeg
 from extract.formats.images.values import size_keyword
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
 CLAIMS = {
     "version": 1,
     "signatures": [(4, b"ftypcrx "), (6, b"HEAPCCDR"), (0, b"FUJIFILMCCD-RAW"), (0, b"\0MRM\0")],
     "extensions": [".cr3", ".crw", ".raf", ".mrw"],
     "aliases": ["exiv2"],
-    "previews": ["image/jpeg"],
 }
-_WIDTH, _HEIGHT = 256, 257
 _RAF_CROPPED_SIZE = 0x0111
 
 
@@ -37,13 +31,14 @@ def _walk_cr3(data: Data, metadata: Metadata) -> None:
     from extract.formats.images.exif import tag_keywords
     from extract.formats.images.gps import gps_keywords
     from extract.formats.images.maker_notes import note_keywords
+    from extract.formats.images.tiff import HEIGHT, WIDTH
 
     found = metadata.first
     found.append(Keyword("mimetype", "image/x-canon-cr3"))
     first, exif, note, gps = (canon_directory(data, b"CMT%d" % number) for number in range(1, 5))
     if not first:
         raise EOFError
-    found += [size_keyword(first.integer(_WIDTH), first.integer(_HEIGHT))]
+    found += [size_keyword(first.integer(WIDTH), first.integer(HEIGHT))]
     found += tag_keywords(first) + (tag_keywords(exif) if exif else [])
     found += note_keywords("canon", note) if note else []
     found += gps_keywords(gps) if gps else []
@@ -95,9 +90,3 @@ _WALKS = {
     (0, b"FUJIFILMCCD-RAW"): _walk_raf,
     (0, b"\0MRM\0"): _walk_mrw,
 }
-
-
-def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
-    from extract.formats.pictures import picture_preview
-
-    return picture_preview(data)

@@ -5,9 +5,9 @@ import struct
 from extract import Data, Keyword, ParseError
 from extract.formats.boxes import one_more
 from extract.formats.damage import parsing
-from extract.formats.media.fields import fixed_text
 from extract.formats.media.tags import add_missing
 from extract.formats.salvage import Salvage
+from extract.formats.strings import fixed_text
 
 CLAIMS = {"version": 1, "signatures": [(0, b".RMF\0"), (0, b".ra\xfd")], "aliases": ["gstreamer"]}
 

@@ -18,14 +18,11 @@ def _is_rtf(data: Data) -> bool:
     return data[:1024].removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{\\rtf")
 
 
-def identify(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
+def extract(filename: str, data: Data, prev: list[Keyword], brief: bool = False) -> list[Keyword]:
     if not _is_rtf(data):
         raise UnsupportedInput
-    return [*prev, Keyword("mimetype", "application/rtf")]
-
-
-def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
-    return [*identify(filename, data, prev), *header_keywords(data)]
+    properties = [] if brief else header_keywords(data)
+    return [*prev, Keyword("mimetype", "application/rtf"), *properties]
 
 
 def text(filename: str, data: Data) -> Iterator[str]:

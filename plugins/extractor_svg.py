@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from extract import Data, Hot, Keyword, ParseError, Part, UnsupportedInput, mimetype_of
+from extract import Child, Data, Hot, Keyword, ParseError, Part, UnsupportedInput, mimetype_of
 from extract.formats.damage import parsing
 from extract.formats.markup.dublin_core import dublin_core
 from extract.formats.markup.root import as_utf8, marked_encoding, root_of
 from extract.formats.markup.spaces import collapsed, one_line
+from extract.formats.paragraphs import BOLD_WEIGHTS, ParagraphBuilder
 from extract.formats.streams import windows
 from extract.formats.strings import dimensions
 from extract.formats.xml import LOCAL, attribute, check_depth, outermost, stream_elements
@@ -37,7 +38,6 @@ _SIGNATURES = (
 )
 _GROUPS = ("g", "svg", "a", "defs")
 _PATH_ATTRIBUTES = ("href", "absref", "export-filename", "docbase", "docname")
-_BOLD_WEIGHTS = ("bold", "bolder", "600", "700", "800", "900")
 
 
 def _is_svg(data: Data) -> bool:
@@ -159,7 +159,7 @@ def _elements(data: Data) -> Iterator[Element]:
 def _is_bold(element: Element, inherited: bool) -> bool:
     styled = element.get("style", "").partition("font-weight:")[2].partition(";")[0].strip()
     weight = styled or element.get("font-weight")
-    return weight in _BOLD_WEIGHTS if weight else inherited
+    return weight in BOLD_WEIGHTS if weight else inherited
 
 
 def _runs(element: Element, bold: bool) -> Iterator[tuple[str, bool]]:
@@ -177,8 +177,6 @@ def _runs(element: Element, bold: bool) -> Iterator[tuple[str, bool]]:
 
 
 def _paragraph(element: Element) -> str:
-    from extract.formats.paragraphs import ParagraphBuilder
-
     builder = ParagraphBuilder()
     after_space = True
     for run, bold in _runs(element, False):
@@ -196,6 +194,12 @@ def text(filename: str, data: Data) -> Iterator[str]:
                 yield _paragraph(element)
             elif name == "title" and not element.tag.startswith("dc:"):
                 yield Hot(one_line("".join(element.itertext())))
+
+
+def children(filename: str, data: Data) -> Iterator[Child]:
+    from extract.formats.encoded import inline_pictures
+
+    return inline_pictures(data)
 
 
 def hidden(filename: str, data: Data) -> Iterator[Keyword]:

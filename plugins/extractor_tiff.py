@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from extract import Data, Keyword, Part, mimetype_of
+from extract import Data, Keyword, mimetype_of
 from extract.formats.images.directory import Directory, first_directory
 from extract.formats.images.exif import EXIF_DIRECTORY
 from extract.formats.images.metadata import Metadata
@@ -17,10 +17,6 @@ from extract.formats.images.tiff import (
     raw_mimetype,
 )
 from extract.formats.images.values import size_keyword
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 CLAIMS = {
     "version": 1,
@@ -38,19 +34,11 @@ CLAIMS = {
     "extensions": [".tif", ".tiff", ".dng", ".cr2", ".nef", ".arw", ".orf", ".rw2", ".pef", ".jxr"],
     "mimetypes": ["image/tiff"],
     "aliases": ["exiv2"],
-    "previews": ["image/jpeg"],
 }
 _SIGNATURES = tuple(signature for _, signature in CLAIMS["signatures"])  # type: ignore[attr-defined]
 _JPEG_XR = b"II\xbc\x01"
-_BITS, _SAMPLES, _PAGE_NUMBER, _XMP, _IPTC, _PHOTOSHOP, _ICC = (
-    258,
-    277,
-    297,
-    700,
-    33723,
-    34377,
-    34675,
-)
+_BITS, _SAMPLES, _PAGE_NUMBER = 258, 277, 297
+_XMP, _IPTC, _PHOTOSHOP, _ICC = 700, 33723, 34377, 34675
 _EXIF_SIZE, _JPEG_XR_SIZE = (0xA002, 0xA003), (0xBC80, 0xBC81)
 _PANASONIC_BORDERS = (4, 5, 6, 7)
 _COLOR_SPACES = {0: "grayscale", 1: "grayscale", 2: "RGB", 3: "indexed", 5: "CMYK", 6: "RGB"}
@@ -132,9 +120,3 @@ def _read_panasonic_jpeg(data: Data, first: Directory, metadata: Metadata) -> No
 
     if place := first.span(PANASONIC_JPEG):
         metadata.attempt("the embedded picture", read_jpeg, data, metadata, place[0], False)
-
-
-def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
-    from extract.formats.pictures import picture_preview
-
-    return picture_preview(data)

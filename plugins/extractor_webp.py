@@ -4,21 +4,16 @@ from __future__ import annotations
 
 import struct
 
-from extract import Data, Keyword, ParseError, Part
+from extract import Data, Keyword, ParseError
 from extract.formats.boxes import one_more
 from extract.formats.images.metadata import Metadata
 from extract.formats.images.values import size_keyword
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 CLAIMS = {
     "version": 1,
     "signatures": [(8, b"WEBPVP8")],
     "extensions": [".webp"],
     "mimetypes": ["image/webp"],
-    "previews": ["image/png"],
 }
 _HAS_ALPHA = 0x10
 _FOURTEEN_BITS = 0x3FFF
@@ -77,9 +72,3 @@ def _header(kind: bytes, header: bytes) -> list[Keyword]:
     else:
         raise ValueError("it does not begin with a picture")
     return [size_keyword(width, height), Keyword("color space", "RGBA" if has_alpha else "RGB")]
-
-
-def preview(filename: str, data: Data, mimetype: str) -> Iterator[Part]:
-    from extract.formats.pictures import picture_preview
-
-    return picture_preview(data)

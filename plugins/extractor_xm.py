@@ -6,8 +6,8 @@ import struct
 
 from extract import Data, Keyword
 from extract.formats.damage import parsing
-from extract.formats.media.fields import fixed_text
 from extract.formats.media.tracker import playing_time, protracker_effect
+from extract.formats.strings import fixed_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -24,7 +24,7 @@ def capped(*arguments, name="extract", memory=MEMORY_BYTES, seconds=SECONDS, std
     done.out, done.err = (done.stdout or b"").decode(), done.stderr.decode()
     done.lines = done.out.splitlines()
     assert done.returncode in (0, 1, 2, 3), done.err
-    for sign in ("Traceback", "out of memory", "crashed", "no progress"):
+    for sign in ("Traceback", "out of memory", "MemoryError", "crashed", "no progress"):
         assert sign not in done.err
     return done
 

@@ -39,7 +39,7 @@ class Site:
         self._robots = Protego.parse("")
         self._queue: deque[_Link] = deque()
         self._seen: set[str] = set()
-        self._too_deep = False
+        self._too_deep = self._too_many = False
 
     def jobs(self) -> Iterator[Job]:
         yield PAUSE
@@ -92,7 +92,7 @@ class Site:
                 if job:
                     yield job
                     yield PAUSE  # the spool must last until it has been read
-        if len(self._seen) > limits.WEB_ADDRESSES:
+        if self._too_many:
             raise FetchError(
                 f"the crawl stopped at the limit of {limits.WEB_ADDRESSES:,} addresses"
             )
@@ -154,12 +154,12 @@ class Site:
     def _is_new(self, url: httpx.URL) -> bool:
         steps = url.path.rstrip("/").split("/")
         folders = ("/".join(steps[: count + 1]) for count in range(1, len(steps)))
-        return (
-            origin(url) == self._origin
-            and str(url) not in self._seen
-            and len(self._seen) <= limits.WEB_ADDRESSES
-            and not any(map(self._globs.ignores, folders))
-        )
+        if origin(url) != self._origin or str(url) in self._seen:
+            return False
+        if any(map(self._globs.ignores, folders)):
+            return False
+        self._too_many |= len(self._seen) >= limits.WEB_ADDRESSES
+        return not self._too_many
 
     def _follow_links(self, page: _Link, base: httpx.URL, spool: Spool) -> None:
         from extract.formats.html import html_links

@@ -14,10 +14,6 @@ if TYPE_CHECKING:
     from extract.model.mapped import Data
 
 _LONGEST_NUMBER = 40
-# Longer strings are tables of hashes, and are skipped.
-_LONGEST_STRING = limits.MB
-# A file takes two or three, and each costs far more in memory than its two bytes.
-_MOST_CONTAINERS = 4 * limits.KEYWORDS
 _DICTIONARY, _LIST, _INTEGER, _END = b"dlie"
 _CONTAINERS = (_DICTIONARY, _LIST)
 
@@ -44,7 +40,7 @@ def read_dictionary(data: Data, into: dict[Any, Any]) -> None:
             at = start + size
             if not start <= at <= len(data):
                 raise IndexError(at)
-            value = data[start:at] if size <= _LONGEST_STRING else b""
+            value = data[start:at] if size <= limits.TORRENT_STRING_BYTES else b""
         parent = containers[-1]
         if isinstance(parent, list):
             parent.append(value)
@@ -63,8 +59,8 @@ def read_dictionary(data: Data, into: dict[Any, Any]) -> None:
 def _check_size(depth: int, containers: int) -> None:
     if depth > limits.NESTING:
         raise ValueError(f"it is nested more than {limits.NESTING} levels deep")
-    if containers > _MOST_CONTAINERS:
-        raise ValueError(f"it has more than {_MOST_CONTAINERS:,} lists and dictionaries")
+    if containers > limits.TORRENT_CONTAINERS:
+        raise ValueError(f"it has more than {limits.TORRENT_CONTAINERS:,} lists and dictionaries")
 
 
 def _number(data: Data, start: int, terminator: bytes) -> tuple[int, int]:

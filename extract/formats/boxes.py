@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 
+from extract.limits import PARTS_SIDE_BY_SIDE
 from extract.model.errors import ParseError
 
 TYPE_CHECKING = False
@@ -13,8 +14,6 @@ if TYPE_CHECKING:
     from extract.model.mapped import Data
 
 XMP_BOX_ID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
-# Boxes or chunks in one container. Each takes time and memory, and a file can hold millions.
-PARTS_SIDE_BY_SIDE = 500_000
 _HEADER = struct.Struct(">I4s")
 _LONGEST_BRAND_LIST = 256
 

@@ -68,7 +68,7 @@ def _unescaped(text: str) -> str:
 
 
 def paths_in(text: str) -> list[str]:
-    """Find the local paths in a field code, a connection string or a picture's description."""
+    """Find the local paths in a formula, a connection string or a picture's description."""
     if "/" not in text and "\\" not in text and ":" not in text:
         return []
     import re
@@ -82,3 +82,10 @@ def paths_in(text: str) -> list[str]:
         else:
             found += filter(None, map(local_path, re.findall(_PATH_IN_TEXT, piece)))
     return found
+
+
+def paths_in_field(code: str) -> list[str]:
+    """Find the local paths in the code of one of Word's fields, in any of its formats."""
+    # A field code doubles each backslash, though Word also takes single ones.
+    doubled = "\\\\\\\\" in code or ":\\\\" in code
+    return paths_in(code.replace("\\\\", "\\") if doubled else code)

@@ -1,9 +1,13 @@
-"""The properties that Office keeps alike in its binary, XML and RTF files."""
+"""What Office keeps alike in its binary, XML and RTF files."""
 
 from __future__ import annotations
 
 from extract.formats.strings import split_keywords
 from extract.model.keyword import Keyword
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 # By their names in OOXML, and in the XML of Office 2003 and of its web pages.
 _TYPES = {
@@ -55,6 +59,25 @@ def revision_keywords(revision: str) -> list[Keyword]:
     """Office counts saves in this field, but lets other programs put any text there."""
     cycles = revision if revision.strip().isdecimal() else None
     return [Keyword("revision number", revision), Keyword("editing cycles", cycles)]
+
+
+def reviewer(name: str) -> Keyword:
+    """Word puts "Unknown" first in its list of them, whether or not anything was ever tracked."""
+    return Keyword("reviewer", None if name.strip() == "Unknown" else name)
+
+
+def hidden_slide(number: int, paragraphs: Iterable[str]) -> Keyword:
+    text = " | ".join(filter(None, paragraphs))
+    return Keyword("hidden content", f"hidden slide {number}: {text}".removesuffix(": "))
+
+
+def unescape(text: str) -> str:
+    """Restore the characters that Office writes as `_x000D_`."""
+    if "_x" not in text:
+        return text
+    import re
+
+    return re.sub("_x([0-9A-Fa-f]{4})_", lambda match: chr(int(match[1], 16)), text)
 
 
 def named_property(name: str, value: str) -> list[Keyword]:

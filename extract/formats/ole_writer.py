@@ -14,7 +14,7 @@ from uuid import UUID
 from olefile import DIFSECT, ENDOFCHAIN, FATSECT, FREESECT, NOSTREAM
 
 from extract.formats.ole import ENTRY_SIZE, SIGNATURE, Storage, Stream
-from extract.formats.ole_pieces import slices
+from extract.formats.pieces import slices
 from extract.limits import GB, OLE_OBJECT_STREAM_BYTES
 from extract.model.errors import ParseError
 

@@ -2,6 +2,9 @@
 
 from extract.model.content import Hot, Paragraph
 
+# The values of `font-weight`, in CSS and in the formats that borrow it, that count as bold.
+BOLD_WEIGHTS = ("bold", "bolder", "600", "700", "800", "900")
+
 
 class ParagraphBuilder:
     """Collects the runs of one paragraph after another."""

@@ -8,20 +8,18 @@ import math
 from extract import limits
 from extract.formats.damage import parsing
 from extract.formats.streams import open_stream
-from extract.model.content import Part
 from extract.model.errors import ParseError, UnsupportedInput
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable
     from typing import BinaryIO
 
     from PIL.Image import Image
 
     from extract.model.mapped import Data
 
-PREVIEW_SIDE = 1024
 # What Pillow's readers raise for damage, besides the errors that `parsing` knows.
 PILLOW_ERRORS = (SyntaxError, RuntimeError, KeyError, TypeError, ZeroDivisionError, AssertionError)
 # Pillow would also take PostScript, and hand it to Ghostscript.
@@ -60,12 +58,6 @@ class _PillowSettings:
             raise ParseError(
                 f"the picture has more than {limits.DECODED_PIXELS:,} pixels to draw"
             ) from error
-
-
-def picture_preview(data: Data) -> Iterator[Part]:
-    """Yield the file's picture as the one part of its preview."""
-    content, mimetype = small_copy(data, PREVIEW_SIDE)
-    yield Part("picture.png" if mimetype == "image/png" else "picture.jpg", mimetype, content)
 
 
 def small_copy(data: Data, side: int) -> tuple[bytes, str]:

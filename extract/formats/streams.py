@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     Result = TypeVar("Result")
 
+_CAN_GIVE_BACK = hasattr(mmap, "MADV_DONTNEED")
+
 
 def open_stream(data: Data) -> BinaryIO:
     """Open the bytes as an ordinary file with its own position, for a library that wants one."""
@@ -45,11 +47,11 @@ def windows(data: Data, size: int = MB) -> Iterator[bytes]:
         passed(data, start, start + size)
 
 
-def passed(data: Data, start: int, end: int) -> None:
+def passed(data: Data | bytes, start: int, end: int) -> None:
     """Note that a scan is done with these bytes: give their pages back, and report progress."""
     # The kernel maps a page's neighbours along with it, so some that were given back return.
     start = max(0, start - start % mmap.PAGESIZE - 4 * MB)
-    if len(data) > MB and start < len(data) and hasattr(mmap, "MADV_DONTNEED"):
+    if isinstance(data, mmap.mmap) and len(data) > max(MB, start) and _CAN_GIVE_BACK:
         data.madvise(mmap.MADV_DONTNEED, start, end - start)
     report_progress()
 

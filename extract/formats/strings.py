@@ -1,7 +1,10 @@
 """Rules for tag values that several formats share."""
 
+from extract.limits import VALUE_CHARACTERS
 from extract.model.keyword import Keyword
 
+# So many bytes hold the longest value in any encoding.
+VALUE_BYTES = 4 * VALUE_CHARACTERS
 # UTF-32 comes first, since its little-endian mark begins with that of UTF-16.
 WIDE_BYTE_ORDER_MARKS = (
     (b"\xff\xfe\0\0", "utf-32"),
@@ -17,6 +20,11 @@ def decode_undeclared(raw: bytes, legacy: str = "cp1252") -> str:
         return raw.decode()
     except UnicodeDecodeError:
         return raw.decode(legacy, "replace")
+
+
+def fixed_text(field: bytes, legacy: str = "cp1252") -> str:
+    """Decode a field that ends at its first NUL and names no encoding."""
+    return decode_undeclared(field.partition(b"\0")[0], legacy).strip()
 
 
 def split_keywords(text: str | None) -> list[Keyword]:

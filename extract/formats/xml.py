@@ -20,20 +20,15 @@ _BYTES_PER_TAG = 32
 _REMEMBERED_NAMES = 10_000
 
 
-def local_name(tag: str) -> str:
-    """Return a tag or attribute name without its namespace or prefix."""
-    return tag.rpartition("}")[2].rpartition(":")[2]
-
-
 class _LocalNames(dict[str, str]):
     def __missing__(self, tag: str) -> str:
         if len(self) > _REMEMBERED_NAMES:
             self.clear()
-        name = self[tag] = local_name(tag)
+        name = self[tag] = tag.rpartition("}")[2].rpartition(":")[2]
         return name
 
 
-# `LOCAL[tag]` is `local_name(tag)` without the call, for loops over every element of a body.
+# `LOCAL[tag]` is a name without its namespace or prefix. A look-up is quicker than a call.
 LOCAL = _LocalNames()
 
 
@@ -70,7 +65,7 @@ def outermost(element: Element, names: Container[str]) -> Iterator[Element]:
 def check_depth(element: Element) -> None:
     """Refuse an element that is too deep for its parts to be read again at each level."""
     level = [element]
-    for _ in range(limits.NESTING + 1):
+    for _ in range(limits.NESTING):
         if not (level := [child for parent in level for child in parent]):
             return
     raise _too_deep()

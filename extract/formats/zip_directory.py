@@ -203,3 +203,8 @@ def _find_descriptor(data: Data, start: int) -> tuple[int, int]:
             at += 2
         passed(data, window, window + limits.MB)
     return len(data) - start, len(data)
+
+
+def member_names(data: Data) -> list[str]:
+    """List the names that `members` claims are matched against, even if the directory is lost."""
+    return list(list_entries(data).places)

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     # A plugin, and why it was chosen.
     Match = tuple[Plugin, str]
 
-_MARKER_WINDOW = 4096
+# A marker is found if it begins in the first 4 kB.
+_MARKER_WINDOW = 4096 + 32
 _BY_CONTENT = frozenset({"signatures", "members", "markers"})
 _ANY_CLAIM = _BY_CONTENT | {"extensions", "mimetypes"}
 _CONTAINER_SIGNATURES = [(0, b"PK\x03\x04"), (0, b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")]
@@ -109,7 +110,7 @@ class ClaimIndex:
 
 def _member_names(data: Data) -> set[str]:
     if data[:2] == b"PK":
-        from extract.formats.zip import member_names
+        from extract.formats.zip_directory import member_names
     else:
         from extract.formats.ole import member_names
     try:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from io import BytesIO
 
 from extract import limits
-from extract.formats.pictures import shrink
+from extract.formats.pictures import shrink, small_copy
 from extract.model.content import THUMBNAIL, Part
 from extract.model.errors import ParseError, UnsupportedInput, UnsupportedOutput
 from extract.reading.body import providers, results
@@ -20,16 +20,16 @@ if TYPE_CHECKING:
 
 
 _PICTURE_TYPES = ("cover picture", "picture", "thumbnail")
-_COVER_SIDE, _THUMBNAIL_SIDE = 640, 320
+_PICTURE_SIDE, _COVER_SIDE, _THUMBNAIL_SIDE = 1024, 640, 320
 
 
 def preview_parts(chain: Chain, keywords: list[Keyword]) -> list[Part]:
-    """Return a plugin's preview or else one made of the cover and the text, master part first.
+    """Return a plugin's preview, or else the picture that the file is, or its cover and text.
 
-    If there is a picture to make it from, a last part named THUMBNAIL follows.
+    The master part comes first. If there is any picture, a last part named THUMBNAIL follows.
     """
     stored = [k.value for name in _PICTURE_TYPES for k in keywords if k.type == name]
-    parts = _from_plugins(chain)
+    parts = _from_plugins(chain) or _as_picture(chain)
     if not parts:
         cover = _shrunk(chain, stored, "cover", _COVER_SIDE)
         figure = '<figure><img src="cover" alt=""></figure>' if cover else ""
@@ -37,6 +37,20 @@ def preview_parts(chain: Chain, keywords: list[Keyword]) -> list[Part]:
         parts = [Part("index.html", "text/html", figure + text_fragment(paragraphs)), *cover]
     pictures = [part.content for part in parts if part.mimetype.startswith("image/")]
     return parts + _shrunk(chain, pictures + stored, THUMBNAIL, _THUMBNAIL_SIDE)
+
+
+def _as_picture(chain: Chain) -> list[Part]:
+    if not (chain.mimetype or "").startswith("image/"):
+        return []
+    owner = chain.accepted[0]
+    try:
+        content, mimetype = chain.guard.call(owner, small_copy, chain.data, _PICTURE_SIDE)
+    except UnsupportedInput:
+        return []
+    except ParseError as error:
+        chain.report(owner, error)
+        return []
+    return [Part("picture", mimetype, content)]
 
 
 def _shrunk(chain: Chain, pictures: Sequence[object], name: str, side: int) -> list[Part]:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from extract.model.job import Job, Request
     from extract.model.mapped import Data
     from extract.reading.events import Event
-    from extract.reading.unpack import Allowance
+    from extract.reading.unpack import Budget
     from extract.registry.plugin import Plugin
 
 # An empty file cannot be mapped, and its few readers need only its length.
@@ -67,7 +67,7 @@ class Reader:
         path: str,
         data: Data,
         parent: str | None = None,
-        allowance: Allowance | None = None,
+        budget: Budget | None = None,
         errors: list[str] | None = None,
     ) -> Iterator[Event]:
         chain = Chain(path, data, self.guard, self.request)
@@ -77,15 +77,15 @@ class Reader:
         if not data and not errors and self._names_types:
             chain.keywords.append(Keyword("mimetype", "application/x-empty", "mime"))
         if not any(plugin.function("unwrap") for plugin in chain.accepted):
-            yield from self._describe(chain, chain, parent, allowance)
+            yield from self._describe(chain, chain, parent, budget)
             return
-        from extract.reading.unpack import Allowance, unwrapped
+        from extract.reading.unpack import Budget, unwrapped
 
-        allowance = allowance or Allowance(len(data))
+        budget = budget or Budget(len(data))
         request = self.request
         whole = request.text or request.children or request.hidden or request.preview
-        with unwrapped(chain, self._claims_on_content(), allowance, whole) as content:
-            yield from self._describe(chain, content, parent, allowance)
+        with unwrapped(chain, self._claims_on_content(), budget, whole) as content:
+            yield from self._describe(chain, content, parent, budget)
 
     def _claims_on_content(self) -> ClaimIndex:
         # Hashes, sizes and -B describe the file as it is stored, so they skip unpacked content.
@@ -97,7 +97,7 @@ class Reader:
         return self._content_claims
 
     def _describe(
-        self, chain: Chain, content: Chain, parent: str | None, allowance: Allowance | None
+        self, chain: Chain, content: Chain, parent: str | None, budget: Budget | None
     ) -> Iterator[Event]:
         """Yield a file's record. `content` is the file itself, unless that is only a wrapper."""
         request = self.request
@@ -125,7 +125,7 @@ class Reader:
                 yield from body.text_events(content)
             yield tail_event(chain.errors, chain.trace[len(record.trace) :])
         if children:
-            yield from self._descend(chain, children, allowance)
+            yield from self._descend(chain, children, budget)
 
     def _children(self, content: Chain) -> Iterator[tuple[Plugin, Child]] | None:
         """Start listing the children, so that an early failure lands on the parent's record."""
@@ -138,26 +138,26 @@ class Reader:
         return chain([first], children) if first else None
 
     def _descend(
-        self, chain: Chain, children: Iterator[tuple[Plugin, Child]], allowance: Allowance | None
+        self, chain: Chain, children: Iterator[tuple[Plugin, Child]], budget: Budget | None
     ) -> Iterator[Event]:
-        from extract.reading.unpack import Allowance, Unpacked
+        from extract.reading.unpack import Budget, Unpacked
 
-        allowance = allowance or Allowance(len(chain.data))
+        budget = budget or Budget(len(chain.data))
         reported = len(chain.errors)
-        allowance.depth += 1
+        budget.depth += 1
         for plugin, child in children:
             path = f"{chain.path}!/{str(child.name)[: limits.VALUE_CHARACTERS]}"
             try:
-                allowance.admit_child()
+                budget.admit_child()
             except ParseError as refusal:
                 yield failure_event(path, str(refusal), chain.path)
                 break
-            with Unpacked(chain, plugin, child, allowance) as unpacked:
+            with Unpacked(chain, plugin, child, budget) as unpacked:
                 data = _NO_DATA if unpacked.data is None else unpacked.data
-                yield from self._read(path, data, chain.path, allowance, unpacked.errors)
-            if allowance.refused:
+                yield from self._read(path, data, chain.path, budget, unpacked.errors)
+            if budget.refused:
                 break
-        allowance.depth -= 1
+        budget.depth -= 1
         # The parent's record has gone, so later damage gets a record for what could not be listed.
         for error in chain.errors[reported:]:
             yield failure_event(f"{chain.path}!/", error, chain.path)

@@ -6,6 +6,7 @@ import errno
 from contextlib import contextmanager
 
 from extract import limits
+from extract.formats.archives.allowance import share_allowance
 from extract.model.content import Child
 from extract.model.errors import ParseError, ReadingFailed, cause_of, message_of
 from extract.model.keyword import Keyword
@@ -28,8 +29,12 @@ _TOTALS = ("count", "duration", "unpacked size")
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-class Allowance:
-    """What one file given by the user may still unpack, at all levels together."""
+class Budget:
+    """The children that one file given by the user may still have, at all levels together.
+
+    It counts the bytes that are spooled. What decompressors produce, if only to skip it, is
+    counted by `formats.archives.allowance`.
+    """
 
     def __init__(self, file_size: int) -> None:
         self.depth = 0
@@ -51,27 +56,29 @@ class Unpacked:
     """A child's bytes, mapped. After damage or at a limit, `data` holds what came before."""
 
     def __init__(
-        self, chain: Chain, plugin: Plugin, child: Child, allowance: Allowance, sample: int = 0
+        self, chain: Chain, plugin: Plugin, child: Child, budget: Budget, sample: int = 0
     ) -> None:
         self.errors: list[str] = []
         self.data: MappedFile | None = None
         self.whole = False
         self._spool = Spool()
-        limit = min(sample or limits.CHILD_BYTES, allowance.bytes_left)
+        limit = min(sample or limits.CHILD_BYTES, budget.bytes_left)
         try:
             self.whole = chain.guard.call(plugin, self._copy, child, limit)
         except ParseError as error:
             self.errors.append(message_of(error))
-        allowance.bytes_left -= self._spool.size
-        if not self.whole and not self.errors and limit != sample:
+        budget.bytes_left -= self._spool.size
+        is_sampled = 0 < sample == limit
+        if not (self.whole or self.errors or is_sampled):
             if limit == limits.CHILD_BYTES:
                 cause = f"it unpacks to more than {limit // limits.MB:,} MB"
             else:
-                allowance.refused = True
-                cause = f"the file's contents unpack to over {allowance.total // limits.MB:,} MB"
+                budget.refused = True
+                cause = f"the file's contents unpack to over {budget.total // limits.MB:,} MB"
             self.errors.append(f"not read: {cause}, which is the limit")
         elif self._spool.size:
             self.data = map_file(self._spool.make_location())
+            share_allowance(chain.data, self.data)
 
     def _copy(self, child: Child, limit: int) -> bool:
         stream = child.open()
@@ -93,16 +100,14 @@ class Unpacked:
 
 
 @contextmanager
-def unwrapped(
-    wrapper: Chain, claims: ClaimIndex, allowance: Allowance, whole: bool
-) -> Iterator[Chain]:
+def unwrapped(wrapper: Chain, claims: ClaimIndex, budget: Budget, whole: bool) -> Iterator[Chain]:
     """Add the keywords of a compressed file's content to its own, and yield the content."""
     plugin, child = next(results(wrapper, "unwrap", Child), (None, None))
     if plugin is None or child is None:
         yield wrapper
         return
     sample = 0 if whole else limits.UNWRAPPED_BYTES
-    with Unpacked(wrapper, plugin, child, allowance, sample) as unpacked:
+    with Unpacked(wrapper, plugin, child, budget, sample) as unpacked:
         wrapper.errors += [error for error in unpacked.errors if error not in wrapper.errors]
         if unpacked.data is None:
             yield wrapper

@@ -15,6 +15,7 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from extract import __version__, limits
@@ -59,13 +60,10 @@ class Cluster:
         self._log = logging.getLogger("distributed")
         self._log_level = self._log.level
         self._log.setLevel(logging.CRITICAL + 1)
-        try:
-            self._client: Any = Client(  # type: ignore[no-untyped-call]
-                address, timeout=limits.SCHEDULER_SECONDS, set_as_default=False
-            )
-        except (OSError, ValueError) as error:
+        self._client = _connect(Client, address)
+        if self._client is None:
             self._log.setLevel(self._log_level)
-            raise ConfigError(f"no Dask scheduler answers at {address}") from error
+            raise ConfigError(f"no Dask scheduler answers at {address}")
         self._tasks: deque[tuple[Any, list[tuple[str, str, str]]]] = deque()
         self._threads = 1
         self._count_threads()
@@ -132,6 +130,22 @@ class Cluster:
         threads: int = sum(self._client.nthreads().values())
         self._threads = max(1, threads)
         return threads
+
+
+def _connect(client_class: Any, address: str) -> Any:
+    """Return a client, or None. Dask's own time limit ends where the port accepts a connection."""
+    clients = []
+
+    def connect() -> None:
+        with suppress(OSError, ValueError):
+            clients.append(
+                client_class(address, timeout=limits.SCHEDULER_SECONDS, set_as_default=False)
+            )
+
+    attempt = threading.Thread(target=connect, daemon=True)
+    attempt.start()
+    attempt.join(limits.SCHEDULER_SECONDS)
+    return clients[0] if clients else None
 
 
 def read_batch(order: bytes) -> bytes:

@@ -4,6 +4,7 @@ import pytest
 from samples import office_zip as samples
 from samples.office_zip import OASIS, PICTURE, odf, unzipped, zipped
 
+from extract import limits
 from extract.testing import facts, read
 
 PROPERTIES = {
@@ -65,7 +66,7 @@ def test_repeated_rows_and_columns_cost_little():
     cell = '<table:table-cell table:number-columns-repeated="16384" office:value="7"/>'
     row = f'<table:table-row table:number-rows-repeated="1048576">{cell}</table:table-row>'
     filled = odf("spreadsheet", f"<table:table>{row}</table:table>")
-    assert read(filled, text=True)[0].text.count("7") == 1000 * 1000
+    assert read(filled, text=True)[0].text.count("7") == limits.ODF_REPEATED_CHARACTERS // 2
 
 
 def test_repeats_of_repeats_are_bounded():

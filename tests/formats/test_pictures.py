@@ -30,9 +30,8 @@ MIMETYPES = {
 
 
 def previewed(content):
-    parts = read(content, preview=True)[0].parts
-    part = next(part for part in parts if "picture." in part.name)
-    return Image.open(io.BytesIO(part.content))
+    parts = {part.name: part.content for part in read(content, preview=True)[0].parts}
+    return Image.open(io.BytesIO(parts["picture"]))
 
 
 def network_graphic(signature, header, *others):

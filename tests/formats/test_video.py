@@ -9,7 +9,7 @@ from samples import video
 from samples.audio import COVER, mp3_frames
 from samples.video import JUNE_2013, box, matroska, matroska_tag, movie, video_track
 
-from extract.formats.media import helper, mediainfo
+from extract.formats.media import mediainfo
 from extract.formats.media.tags import position_keywords
 from extract.testing import facts, read
 
@@ -166,7 +166,6 @@ def test_the_channels_of_opus_in_mp4():
 
 @pytest.mark.parametrize("origin", [0, 7_200_000])
 def test_a_recorded_flash_stream_is_timed_by_its_tags(origin, monkeypatch):
-    monkeypatch.setattr(helper, "can_start", lambda: False)
     monkeypatch.setattr(mediainfo.Analysis, "number", lambda *field: None)
     frame = b"\x2f" + mp3_frames(1)
     tags = [video.flv_tag(8, origin + 24 * n, frame) for n in range(501)]

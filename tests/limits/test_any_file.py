@@ -108,3 +108,23 @@ def test_collected_characters():
     length, errors = collected(most // MB + 1)
     assert most - MB < length <= most
     assert errors == [f"the text was cut at the limit of {most // 1_000_000} million characters"]
+
+
+def test_listed_name_bytes():
+    done = capped("--files-from", write("list", "a" * limits.LISTED_NAME_BYTES))
+    assert done.err.endswith("a: File name too long\n")
+    done = capped("--files-from", write("list", "a" * (limits.LISTED_NAME_BYTES + 1)))
+    assert done.returncode == 1 and "a name in the list has no end" in done.err
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("more", [0, 1])
+def test_word_list_bytes(here, monkeypatch, more):
+    words = b"qarbuzo zredgulu klozasu innuru bax\n" * (limits.WORD_LIST_BYTES // 36)
+    write("lists/xx.txt.gz", gzip.compress(words.ljust(limits.WORD_LIST_BYTES + more), 1))
+    monkeypatch.setenv("EXTRACT_DICTIONARY_PATH", str(here / "lists"))
+    done = capped("-n", "-B", "xx", write("a", "\0qarbuzo zredgulu klozasu innuru bax\0"))
+    if more:
+        assert done.returncode == 2 and f"larger than {limits.WORD_LIST_BYTES // MB} MB" in done.err
+    else:
+        assert done.lines == ["unknown - qarbuzo zredgulu klozasu innuru bax"]

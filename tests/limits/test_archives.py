@@ -165,11 +165,11 @@ def test_collected_characters_bounds_names_that_share_a_folder():
 
 
 @pytest.mark.large
-def test_keywords_bounds_the_lists_of_a_torrent():
+def test_torrent_containers():
     def torrent(lists):
         return b"d8:announce1:a1:xl" + b"le" * (lists - 2) + b"ee"
 
-    most = 4 * limits.KEYWORDS
+    most = limits.TORRENT_CONTAINERS
     assert not described(torrent(most))[1]
     found, errors = described(torrent(most + 1))
     assert found["tracker"] == ["a"]
@@ -189,3 +189,37 @@ def test_unpacked_bytes_bounds_the_listing_of_a_compressed_tar():
     found, errors = described(padded_tar(megabytes + 1))
     assert found["embedded filename"] == ["a"]
     assert errors == [f"it unpacks to over {megabytes:,} MB, which is the limit"]
+
+
+@pytest.mark.large
+def test_unpacked_bytes_is_shared_by_the_tars_inside_an_archive():
+    megabytes = limits.UNPACKED_BYTES // MB
+    tars = dict.fromkeys(map(str, range(500)), padded_tar(megabytes * 2 // 5))
+    found = capped_records("--children", write("a", build.zip_file(tars)))
+    errors = [record["errors"] for record in found if record.get("parent") == "a"]
+    refusal = (
+        f"with the archives around it, it unpacks to over {megabytes:,} MB, which is the limit"
+    )
+    assert errors == [[], []] + [[refusal]] * 498
+
+
+@pytest.mark.parametrize("more", [0, 1])
+def test_torrent_string_bytes(more):
+    comment = "a" * (limits.TORRENT_STRING_BYTES + more)
+    found, errors = described(build.bencoded({"comment": comment, "info": {"name": "Seeds"}}))
+    assert ("comment" in found, found["title"], errors) == (not more, ["Seeds"], [])
+
+
+@pytest.mark.parametrize("more", [0, 1])
+def test_disc_name_areas(more):
+    def area(number):
+        """One letter of the name, and the place of the next area."""
+        return b"NM\6\1\1a" + b"CE\x1c\1" + struct.pack("<I4xI4xI4x", 20, 34 * number, 34)
+
+    root = build.iso_record(b"\0", 19, 2048, 2, b"SP\7\1\xbe\xef\0")
+    root += build.iso_record(b"A", 0, 0, 0, area(0))
+    areas = b"".join(map(area, range(1, limits.DISC_NAME_AREAS - 1 + more))) + b"NM\6\1\0z"
+    image = build.iso_file()[: 19 * 2048] + build.padded(root, 2048) + build.padded(areas, 2048)
+    found, errors = described(image)
+    name = "a" * (limits.DISC_NAME_AREAS - 1) + ("a" if more else "z")
+    assert (found["embedded filename"], errors) == ([name], [])

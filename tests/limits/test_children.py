@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import tarfile
+import zipfile
 
 import pytest
 from capped import capped, capped_records
@@ -27,6 +28,16 @@ def tar_of_zeros(sizes, file_size=0):
             file.write(zstd_file(bytes(size % MB + -size % tarfile.BLOCKSIZE)))
         file.truncate(max(file_size, file.tell()))
     return file.name
+
+
+def zip_of_zeros(sizes):
+    """Unlike a compressed tar, a zip is listed without being unpacked."""
+    with zipfile.ZipFile("a.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=2) as archive:
+        for name, size in sizes.items():
+            with archive.open(name, "w") as member:
+                for done in range(0, size, MB):
+                    member.write(bytes(min(MB, size - done)))
+    return archive.filename
 
 
 def sizes_and_errors(name):
@@ -82,6 +93,18 @@ def test_child_bytes():
     name = tar_of_zeros(sizes, 3 * limits.CHILD_BYTES // limits.UNPACKED_RATIO)
     refusal = f"not read: it unpacks to more than {limits.CHILD_BYTES // MB:,} MB"
     assert sizes_and_errors(name) == [limits.CHILD_BYTES, [f"{refusal}, which is the limit"], 5]
+
+
+def over_the_total(total):
+    return [f"not read: the file's contents unpack to over {total // MB:,} MB, which is the limit"]
+
+
+@pytest.mark.large
+def test_unpacked_bytes():
+    half = limits.UNPACKED_BYTES // 2
+    name = zip_of_zeros({"a": half, "b": half, "over": 1, "later": 1})
+    assert os.path.getsize(name) * limits.UNPACKED_RATIO < limits.UNPACKED_BYTES
+    assert sizes_and_errors(name) == [half, half, over_the_total(limits.UNPACKED_BYTES)]
 
 
 @pytest.mark.large

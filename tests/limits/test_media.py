@@ -10,9 +10,7 @@ from samples import audio, images, music, video
 from samples.audio import id3v2, mp3_frames, ogg_page
 
 from extract import limits
-from extract.formats.boxes import PARTS_SIDE_BY_SIDE
-from extract.formats.media.ebml import MATROSKA_ELEMENTS
-from extract.formats.media.tracker import TRACKER_EFFECTS
+from extract.limits import MATROSKA_ELEMENTS, PARTS_SIDE_BY_SIDE, TRACKER_EFFECTS
 
 pytestmark = pytest.mark.usefixtures("here")
 ROW_SECONDS, FRAME_SECONDS = 0.12, 0.024
@@ -216,3 +214,10 @@ def test_tracker_effects():
     found, errors = read(module([0] * (count + 1), [row]))
     assert (found["title"], found.get("duration")) == (["Tune"], None)
     assert errors == [f"the song has more than {TRACKER_EFFECTS:,} effects, so it has no duration"]
+
+
+@pytest.mark.parametrize("more", [-limits.KB, 0])
+def test_matroska_tail_bytes(more):
+    live = video.matroska(duration=None) + bytes(limits.MATROSKA_TAIL_BYTES + more)
+    found, errors = read(live)
+    assert (found.get("duration"), errors) == ([1.5] if more else None, [])

@@ -204,13 +204,9 @@ def test_preview_cell_characters(preview):
 
 
 @pytest.mark.parametrize(
-    ("build", "what"),
-    [
-        (docx, "word/document.xml"),
-        (lambda body: WORD.replace(b"<w:body>", b"<w:body>" + body.encode()), "the document"),
-    ],
+    "build", [docx, lambda body: WORD.replace(b"<w:body>", b"<w:body>" + body.encode())]
 )
-def test_nesting_of_office_markup(build, what):
+def test_nesting_of_office_markup(build):
     def record(depth):
         body = "<w:p>" * (depth - 1) + '<w:ins w:author="Editor"/>' + "</w:p>" * (depth - 1)
         return capped_record("--leaks", write("a", build(body)))
@@ -218,5 +214,5 @@ def test_nesting_of_office_markup(build, what):
     whole = record(limits.NESTING)
     assert (whole["keywords"]["reviewer"], whole["errors"]) == (["Editor"], [])
     assert record(limits.NESTING + 1)["errors"] == [
-        f"not fully checked: {what} is nested more than 100 levels deep"
+        "not fully checked: the XML is nested more than 100 levels deep"
     ]

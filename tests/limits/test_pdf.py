@@ -18,7 +18,7 @@ def test_pdf_junk_bytes():
     def keywords(junk):
         return capped_record(write("a", b"\1" * junk + pdf(pdf_objects())))["keywords"]
 
-    assert keywords(limits.PDF_JUNK_BYTES - len("%PDF-"))["title"] == ["Tides"]
+    assert keywords(limits.PDF_JUNK_BYTES)["title"] == ["Tides"]
     assert "title" not in keywords(limits.PDF_JUNK_BYTES + 1)
 
 

@@ -21,7 +21,7 @@ def test_preview_characters(here, more):
 
 
 @pytest.mark.large
-@pytest.mark.parametrize("letter", ["ø"])
+@pytest.mark.parametrize("letter", ["ø", "¤"])
 def test_preview_bytes(plugin, here, letter):
     plugin(
         "extractor_long",
@@ -42,3 +42,12 @@ def test_preview_bytes(plugin, here, letter):
     assert "Only words" in fallback and letter not in fallback
     refusal = f"the preview is larger than {limits.PREVIEW_BYTES // MB} MB"
     assert done.err == f"extract: {over}: {refusal}\n"
+
+
+@pytest.mark.parametrize("more", [0, 1])
+def test_preview_keywords(here, more):
+    # The MIME type and the character set are keywords too.
+    words = ",".join(f"tide{number}" for number in range(limits.PREVIEW_KEYWORDS - 2 + more))
+    assert capped("--preview", "out", write("a", page("", keywords=words))).returncode == 0
+    shown = (here / "out/1-a/index.html").read_text()
+    assert shown.count("<dt>") == limits.PREVIEW_KEYWORDS and ("1 more" in shown) == bool(more)

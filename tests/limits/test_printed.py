@@ -122,3 +122,21 @@ def test_rtf_value_bytes_do_not_count_a_picture():
 def test_rtf_value_bytes_cost_no_later_property():
     header = rb"{\info{\doccomm %s}{\author Clerk}}" % (b"a" * 2 * limits.RTF_VALUE_BYTES)
     assert authors(write("a.rtf", rtf(b"", header))) == ["Clerk"]
+
+
+@pytest.mark.parametrize("more", [0, 1])
+def test_postscript_comments_bytes(more):
+    room = limits.POSTSCRIPT_COMMENTS_BYTES + more * len("%%For: Clerk\n")
+    header = b"%!PS-Adobe-3.0\n".ljust(room - 14) + b"\n%%For: Clerk\n"
+    trailer = b"%!PS-Adobe-3.0\n%%For: (atend)\n%%EndComments\n" + b"%%For: Clerk\n".ljust(room)
+    for program in (header, trailer):
+        assert authors(write("a.ps", program)) == (None if more else ["Clerk"])
+
+
+@pytest.mark.parametrize("more", [0, 1])
+def test_dvi_fonts_bytes(more):
+    definition = b"\xf3\0" + bytes(12) + b"\0\5cmr10"
+    padding = b"\x8a" * (limits.DVI_FONTS_BYTES - (0 if more else len(definition)))
+    record = capped_record(write("a", dvi().replace(definition, padding + definition)))
+    assert record["keywords"].get("used fonts") == (None if more else ["cmr10"])
+    assert (record["keywords"]["page count"], record["errors"]) == ([3], [])

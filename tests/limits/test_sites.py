@@ -77,6 +77,17 @@ def test_web_depth(serve):
 
 
 @pytest.mark.large
+@pytest.mark.parametrize("more", [0, 5])
+def test_web_addresses(serve, more):
+    targets = range(limits.WEB_ADDRESSES + more)
+    site = serve(lambda path: linking(*targets) if path == "0" else (200, {}, []))
+    found = crawl(site, seconds=1200)
+    refusal = f"the crawl stopped at the limit of {limits.WEB_ADDRESSES:,} addresses"
+    assert errors_of(found) == [refusal] * bool(more)
+    assert len(site.asked[1:]) == len(found) - bool(more) == limits.WEB_ADDRESSES
+
+
+@pytest.mark.large
 @pytest.mark.parametrize("declared", [True, False])
 def test_web_bytes(serve, declared):
     def zeros(size):
@@ -136,7 +147,7 @@ def test_web_redirects(serve):
 
 
 @pytest.mark.large
-@pytest.mark.parametrize("listening", [False], ids=["refusing"])
+@pytest.mark.parametrize("listening", [False, True], ids=["refusing", "silent"])
 def test_scheduler_seconds(here, listening):
     pytest.importorskip("distributed")
     with socket.socket() as reserved:

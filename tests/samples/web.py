@@ -54,7 +54,7 @@ PACKAGE = """<?xml version="1.0"?>
 <spine><itemref idref="one"/><itemref idref="two"/></spine></package>"""
 
 
-def epub(encrypted_with=None, mimetype="application/epub+zip"):
+def epub(encrypted_with=None, mimetype="application/epub+zip", cover=PICTURE):
     chapter = (
         '<html xmlns="http://www.w3.org/1999/xhtml"><head><title/></head><body>{}</body></html>'
     )
@@ -65,7 +65,7 @@ def epub(encrypted_with=None, mimetype="application/epub+zip"):
         "book/book.opf": PACKAGE,
         "book/a b.xhtml": chapter.format("<p>Then by sea.</p>"),
         "text/z.xhtml": chapter.format("<h1>Mules</h1><p>First by land.</p>"),
-        "book/c.png": PICTURE,
+        "book/c.png": cover,
     }
     if encrypted_with:
         members["META-INF/encryption.xml"] = (
@@ -81,7 +81,7 @@ def epub(encrypted_with=None, mimetype="application/epub+zip"):
     return packed.getvalue()
 
 
-def fb2(encoding="utf-8"):
+def fb2(encoding="utf-8", cover=PICTURE):
     return f"""<?xml version="1.0" encoding="{encoding}"?>
 <FictionBook xmlns="http://www.gribuser.ru/xml/fictionbook/2.0"
  xmlns:l="http://www.w3.org/1999/xlink"><description><title-info><genre>prose</genre>
@@ -95,7 +95,7 @@ def fb2(encoding="utf-8"):
  <strong>обоз</strong> с солью.</p></section></body>
 <body name="notes"><section><p>Примечание</p></section></body>
 <binary id="other.png" content-type="image/png">AAAA</binary>
-<binary content-type="image/png" id="c.png">{base64.encodebytes(PICTURE).decode()}</binary>
+<binary content-type="image/png" id="c.png">{base64.encodebytes(cover).decode()}</binary>
 </FictionBook>""".encode(encoding)
 
 

@@ -30,7 +30,6 @@ _JOLIET_ESCAPES = (b"%/@", b"%/C", b"%/E")
 _RECORD = struct.Struct("<xBI4xI4x7xB6xB")
 _FOLDER, _RESOURCE_FORK, _CONTINUES = 0x02, 0x04, 0x80
 _ROOT_RECORD = slice(156, 190)
-_MOST_CONTINUATIONS = 32
 
 
 def volume_descriptors(data: Data) -> tuple[bytes, bytes]:
@@ -120,7 +119,7 @@ class _Tree:
         """Return the record's fields by their tags, with the parts of a long name joined."""
         fields: dict[bytes, bytes] = {}
         area = area[self._skipped :]
-        for _ in range(_MOST_CONTINUATIONS if self.has_rock_ridge else 0):
+        for _ in range(limits.DISC_NAME_AREAS if self.has_rock_ridge else 0):
             while len(area) >= 4 and area[2] >= 4 and not area.startswith(b"ST"):
                 tag, value, area = area[:2], area[4 : area[2]], area[area[2] :]
                 fields[tag] = fields.get(tag, b"") + value[1:] if tag == b"NM" else value

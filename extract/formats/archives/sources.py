@@ -30,7 +30,7 @@ class Source:
         raise NotImplementedError
 
     def seek(self, position: int, /) -> None:
-        raise NotImplementedError
+        self._position = max(position, self._position)
 
     def tell(self) -> int:
         return self._position
@@ -80,9 +80,6 @@ class Stored(Source):
             self._held_from = at
         return block
 
-    def seek(self, position: int, /) -> None:
-        self._position = max(position, self._position)
-
 
 class Unpacking(Source):
     """The output of a decompressor, as far as the allowance goes."""
@@ -107,9 +104,6 @@ class Unpacking(Source):
         if size and self._damage and not parts:
             raise ParseError(self._damage)
         return b"".join(parts)
-
-    def seek(self, position: int, /) -> None:
-        self._position = max(position, self._position)
 
     def finish(self) -> None:
         while self.read(limits.MB):

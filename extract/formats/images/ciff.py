@@ -6,7 +6,7 @@ import struct
 from datetime import datetime, timedelta
 
 from extract.formats.images.directory import BYTE_ORDERS
-from extract.formats.images.values import size_keyword, tag_text
+from extract.formats.images.values import apex_keywords, size_keyword, tag_text
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
@@ -71,7 +71,5 @@ def ciff_keywords(data: Data | bytes) -> list[Keyword]:
         found.append(Keyword("serial", serial or None))
     if _EXPOSURE in values:
         bias, shutter, aperture = struct.unpack_from(order + "3f", values[_EXPOSURE])
-        if abs(shutter) < 40 and abs(aperture) < 40:  # APEX values, which count stops
-            found += [Keyword("exposure bias", bias), Keyword("exposure", 2**-shutter)]
-            found.append(Keyword("aperture", round(2 ** (aperture / 2), 1)))
+        found += [Keyword("exposure bias", bias), *apex_keywords(shutter, aperture)]
     return found

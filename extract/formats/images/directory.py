@@ -11,6 +11,7 @@ import struct
 
 from extract import limits
 from extract.formats.images.values import tag_text
+from extract.formats.strings import VALUE_BYTES
 from extract.limits import TIFF_TAGS
 
 TYPE_CHECKING = False
@@ -113,7 +114,7 @@ class Directory:
             return ""
         if _TYPES[self.entries[tag][1]][1] > 1:
             return str(self.integer(tag) or "")
-        return tag_text(self.raw(tag, 4 * limits.VALUE_CHARACTERS))
+        return tag_text(self.raw(tag, VALUE_BYTES))
 
     def numbers(self, tag: int) -> list[float]:
         """Return the first numbers of a tag. A fraction over zero is NaN."""

@@ -13,6 +13,7 @@ from extract.formats.images.jpeg import segments
 from extract.formats.images.maker_notes import open_maker_note
 from extract.formats.images.raw import PANASONIC_JPEG, canon_directory, fujifilm_jpeg
 from extract.formats.images.tiff import pictures_of, raw_mimetype
+from extract.formats.images.values import THUMBNAIL_TAGS
 from extract.model.errors import ParseError, UnsupportedInput
 
 TYPE_CHECKING = False
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     Span = tuple[int, int]
 
 # Pairs of tags that give an offset and a size: Exif's thumbnail, and a picture's only strip.
-_LOCATORS = ((0x0201, 0x0202), (273, 279))
+_LOCATORS = (THUMBNAIL_TAGS, (273, 279))
 _OLYMPUS_SETTINGS, _OLYMPUS_PREVIEW = 0x2020, (0x0101, 0x0102)
 _CANON_PREVIEW = bytes.fromhex("eaf42b5e1c984b88b9fbb7dc406e4d16")
 _LOSSY_FRAMES = (0xC0, 0xC1, 0xC2)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from extract.formats.images.settings import SETTING_NAMES, flash_name, lens_name
 from extract.formats.images.values import (
     INCHES_PER_CENTIMETER,
+    apex_keywords,
     identifier,
     resolution_keyword,
     tag_text,
@@ -71,7 +72,6 @@ _DATES = {"creation date": (0x9003, 0x9011), "digitized date": (0x9004, 0x9012)}
 _DATES |= {"modification date": (0x0132, 0x9010)}
 _LONG_ISO_TAGS = (0x8833, 0x8832, 0x8831)
 _LARGEST_SHORT = 65535
-_LARGEST_APEX = 40
 
 
 def exif_keywords(first: Directory) -> list[Keyword]:
@@ -163,8 +163,5 @@ def _exposure(tags: Directory) -> list[Keyword]:
     if speed in (None, _LARGEST_SHORT):
         speed = next(filter(None, map(tags.integer, _LONG_ISO_TAGS)), speed)
     found.append(Keyword("iso speed", speed))
-    if (stops := tags.number(_SHUTTER_VALUE)) and abs(stops) < _LARGEST_APEX:
-        found.append(Keyword("exposure", 2**-stops))
-    if (stops := tags.number(_APERTURE_VALUE)) and abs(stops) < _LARGEST_APEX:
-        found.append(Keyword("aperture", round(2 ** (stops / 2), 1)))
-    return found
+    shutter, aperture = (tags.number(tag) or None for tag in (_SHUTTER_VALUE, _APERTURE_VALUE))
+    return found + apex_keywords(shutter, aperture)

@@ -10,6 +10,8 @@ import struct
 
 from extract.formats.images.values import (
     INCHES_PER_CENTIMETER,
+    PHOTOSHOP_LABEL,
+    XMP_LABEL,
     resolution_keyword,
     size_keyword,
     tag_text,
@@ -33,10 +35,8 @@ _FRAMES |= dict.fromkeys((0xC2, 0xC6, 0xCA, 0xCE), "progressive JPEG")
 _FRAMES |= dict.fromkeys((0xC3, 0xC7, 0xCB, 0xCF), "lossless JPEG")
 _COLOR_SPACES = {1: "grayscale", 3: "RGB", 4: "CMYK"}
 _NUMBER_OF_LINES = b"\xff\xdc\0\4"
-_XMP = b"http://ns.adobe.com/xap/1.0/"
 _EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
 _ICC = b"ICC_PROFILE\0"
-_PHOTOSHOP = b"Photoshop 3.0\0"
 
 
 def segments(data: Data | bytes, at: int = 0) -> Iterator[tuple[int, int, int]]:
@@ -82,7 +82,7 @@ def read_jpeg(data: Data | bytes, metadata: Metadata, at: int = 0, is_main: bool
             if label == _ICC:
                 metadata.icc = block
             else:
-                (metadata.resources if label == _PHOTOSHOP else metadata.xmp).append(block)
+                (metadata.resources if label == PHOTOSHOP_LABEL else metadata.xmp).append(block)
 
 
 def _frame(data: Data | bytes, marker: int, start: int) -> list[Keyword]:
@@ -108,8 +108,8 @@ def _read_application(
             metadata.exif.append(rest(6))
         elif len(metadata.exif[-1]) < 1 << 20:  # the block goes on in a further segment
             metadata.exif[-1] += rest(6)
-    elif content.startswith(_XMP):
-        metadata.xmp.append(rest(len(_XMP) + 1))
+    elif content.startswith(XMP_LABEL):
+        metadata.xmp.append(rest(len(XMP_LABEL) + 1))
     elif content.startswith(_EXTENDED_XMP):
         # The packet's digest and size, and the offset of this piece.
         at = len(_EXTENDED_XMP)
@@ -117,8 +117,8 @@ def _read_application(
         pieces.setdefault(content[at : at + 32], []).append(piece)
     elif content.startswith(_ICC):
         pieces.setdefault(_ICC, []).append((content[12:13], rest(14)))
-    elif content.startswith(_PHOTOSHOP):
-        pieces.setdefault(_PHOTOSHOP, []).append((b"", rest(len(_PHOTOSHOP))))
+    elif content.startswith(PHOTOSHOP_LABEL):
+        pieces.setdefault(PHOTOSHOP_LABEL, []).append((b"", rest(len(PHOTOSHOP_LABEL))))
     elif content.startswith(b"JFIF\0") and len(content) >= 12:
         unit, across, down = struct.unpack_from(">BHH", content, 7)
         if unit in (1, 2):

@@ -9,11 +9,11 @@ from __future__ import annotations
 import struct
 
 from extract.formats.images.directory import Directory, Tiff, first_directory
+from extract.formats.images.exif import MAKER_NOTE
 from extract.formats.images.settings import lens_name
 from extract.formats.images.values import TIFF_HEADERS, identifier
 from extract.model.keyword import Keyword
 
-_MAKER_NOTE = 0x927C
 # How a note begins: its maker, where its directory starts, and whether offsets count from the note.
 _HEADERS = {
     b"OLYMPUS\0": ("olympus", 12, True),
@@ -119,7 +119,7 @@ def maker_note_keywords(exif: Directory, make: str) -> list[Keyword]:
 def open_maker_note(exif: Directory, make: str) -> tuple[str, Directory] | None:
     """Return the name of the note's layout and its directory, if the layout is known."""
     data = exif.tiff.data
-    start, size = exif.span(_MAKER_NOTE) or (0, 0)
+    start, size = exif.span(MAKER_NOTE) or (0, 0)
     head = data[start : start + 20] if 0 <= start < len(data) else b""
     if size < _SMALLEST_NOTE or len(head) < 20:
         return None

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import zlib
+
 from extract import limits
 from extract.formats.damage import parsing
-from extract.formats.images.values import TIFF_HEADERS, too_large
+from extract.formats.images.values import PHOTOSHOP_LABEL, THUMBNAIL_TAGS, TIFF_HEADERS
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
     Arguments = TypeVarTuple("Arguments")
 
 _LONGEST_EXIF_PREFIX = 16
-_THUMBNAIL_START, _THUMBNAIL_SIZE = 0x0201, 0x0202
+_THUMBNAIL_START, _THUMBNAIL_SIZE = THUMBNAIL_TAGS
 
 
 class Metadata:
@@ -54,14 +56,20 @@ class Metadata:
         self.spend(max(0, min(end, len(data)) - start))
         return data[start:end]
 
+    def inflate(self, packed: bytes) -> bytes:
+        """Unpack a block of zlib data, within the same limit."""
+        block = zlib.decompressobj().decompress(packed, self.room + 1)
+        self.spend(len(block))
+        return block
+
     def spend(self, size: int) -> None:
         if size > self.room:
-            raise too_large()
+            raise ParseError(f"the metadata is larger than {limits.BLOCK_BYTES // limits.MB} MB")
         self.room -= size
 
     def add_captions(self, block: bytes) -> None:
         """Add IPTC data, which some writers leave wrapped in Photoshop resources."""
-        block = block.removeprefix(b"Photoshop 3.0\0")
+        block = block.removeprefix(PHOTOSHOP_LABEL)
         (self.resources if block.startswith(b"8BIM") else self.iptc).append(block)
 
     def keywords(self) -> list[Keyword]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from extract.formats.images.values import inflated, tag_text
+from extract.formats.images.values import XMP_LABEL, tag_text
 from extract.formats.links import local_path
 from extract.formats.strings import split_keywords
 from extract.model.keyword import Keyword
@@ -36,8 +36,8 @@ _TYPES = {
 _FILE_DATES = {"date:create": "creation date", "create-date": "creation date"}
 _FILE_DATES |= {"date:modify": "modification date", "modify-date": "modification date"}
 _PROFILE = "raw profile type "
-_XMP_NAMESPACE = b"http://ns.adobe.com/xap/1.0/\0"
-_LONGEST_UNKNOWN = 2000
+_XMP_NAMESPACE = XMP_LABEL + b"\0"
+_LONGEST_PATH = 2000
 
 
 def read_text(kind: bytes, chunk: bytes, metadata: Metadata) -> None:
@@ -51,8 +51,7 @@ def read_text(kind: bytes, chunk: bytes, metadata: Metadata) -> None:
         language, _, content = content[2:].partition(b"\0")
         content = content.partition(b"\0")[2]  # past the translated key
     if is_packed:
-        content = inflated(content, metadata.room)
-        metadata.spend(len(content))
+        content = metadata.inflate(content)
     key = tag_text(raw_key)
     if key == "XML:com.adobe.xmp":
         metadata.xmp.append(content)
@@ -74,7 +73,7 @@ def _read_value(key: str, text: str, metadata: Metadata) -> None:
         metadata.guesses.append(Keyword(_FILE_DATES[name], text))
     elif name == "keywords":
         metadata.last += split_keywords(text)
-    elif len(text) < _LONGEST_UNKNOWN and (path := local_path(text)):
+    elif len(text) < _LONGEST_PATH and (path := local_path(text)):
         metadata.last.append(Keyword("local path", path))
     elif text:
         metadata.last.append(Keyword("unknown", f"{key}: {text}"))

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from extract import limits
-from extract.formats.strings import decode_undeclared, dimensions
-from extract.model.errors import ParseError
+from extract.formats.strings import dimensions, fixed_text
 from extract.model.keyword import Keyword
 
 INCHES_PER_CENTIMETER = 1 / 2.54
 INCHES_PER_METER = 100 / 2.54
 TIFF_HEADERS = (b"II*\0", b"MM\0*")
+XMP_LABEL = b"http://ns.adobe.com/xap/1.0/"
+PHOTOSHOP_LABEL = b"Photoshop 3.0\0"
+# The tags that give the offset and the size of a thumbnail.
+THUMBNAIL_TAGS = (0x0201, 0x0202)
+_MOST_STOPS = 40
 _BINARY = bytes(set(range(32)) - set(b"\t\n\r\f\x1b"))
 
 
 def tag_text(raw: bytes, legacy: str = "cp1252") -> str:
-    """Decode a field that its format defines as text, up to its NUL and without padding."""
-    raw = raw.partition(b"\0")[0].strip(b"\xff" if raw[:2] == b"\xff\xff" else b" ")
-    return decode_undeclared(raw, legacy).strip()
+    """Like `fixed_text`, for a field that may be padded as erased flash memory is."""
+    raw = raw.partition(b"\0")[0]
+    return fixed_text(raw.strip(b"\xff") if raw[:2] == b"\xff\xff" else raw, legacy)
 
 
 def text_unless_binary(raw: bytes) -> str:
@@ -43,15 +46,11 @@ def identifier(text: str) -> str | None:
     return text if text.isprintable() and not is_dummy else None
 
 
-def inflated(packed: bytes, room: int = limits.BLOCK_BYTES) -> bytes:
-    """Unpack zlib data, which may be at most `room` bytes long."""
-    import zlib
-
-    content = zlib.decompressobj().decompress(packed, room + 1)
-    if len(content) > room:
-        raise too_large()
-    return content
-
-
-def too_large() -> ParseError:
-    return ParseError(f"the metadata is larger than {limits.BLOCK_BYTES // limits.MB} MB")
+def apex_keywords(shutter: float | None, aperture: float | None) -> list[Keyword]:
+    """Report an exposure and an aperture that are given in APEX's stops."""
+    found = []
+    if shutter is not None and abs(shutter) < _MOST_STOPS:
+        found.append(Keyword("exposure", 2**-shutter))
+    if aperture is not None and abs(aperture) < _MOST_STOPS:
+        found.append(Keyword("aperture", round(2 ** (aperture / 2), 1)))
+    return found

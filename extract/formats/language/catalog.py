@@ -7,9 +7,10 @@ import zlib
 from collections.abc import Callable
 from functools import cache
 
-from extract import ConfigError, limits
+from extract import limits
 from extract.formats.language.scores import TokenScores
 from extract.formats.language.wordlists import WordList, packed_keys
+from extract.model.errors import ConfigError
 from extract.places import added_folders, bundled_folder
 
 TYPE_CHECKING = False
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 _BUNDLED = bundled_folder("dictionaries")
-_LARGEST_LIST_BYTES = 256 * limits.MB
 _ALIASES = {"nb": "no", "nn": "no"}
 
 
@@ -82,9 +82,9 @@ def _read_text(path: str) -> str:
     from charset_normalizer import from_bytes
 
     with gzip.open(path) if path.lower().endswith(".gz") else open(path, "rb") as file:
-        raw = file.read(_LARGEST_LIST_BYTES + 1)
-    if len(raw) > _LARGEST_LIST_BYTES:
-        raise OSError(f"it is larger than {_LARGEST_LIST_BYTES // limits.MB} MB")
+        raw = file.read(limits.WORD_LIST_BYTES + 1)
+    if len(raw) > limits.WORD_LIST_BYTES:
+        raise OSError(f"it is larger than {limits.WORD_LIST_BYTES // limits.MB} MB")
     text = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
     if text is None or "\0" in str(text):
         raise OSError("it is not text; save it as UTF-8")

@@ -9,9 +9,9 @@ import os
 import re
 from collections.abc import Iterator
 
-from extract import Data
 from extract.formats.streams import open_stream, passed
 from extract.limits import KB, MB
+from extract.model.mapped import Data
 
 _WINDOW_BYTES = MB
 # A run reaches this far before and after its space. The rest of a longer one is the next run.

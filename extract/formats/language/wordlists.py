@@ -8,6 +8,7 @@ from unicodedata import normalize
 KEY_LETTERS = 8
 # Letters, with the combining accents and the Indic vowel signs that `\w` leaves out.
 LETTERS = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+")
+_STRETCH = re.compile(r".{1,1000000}\S*", re.DOTALL)
 _BLOCK_BYTES = 1024
 
 
@@ -17,8 +18,10 @@ def key_of(word: str) -> bytes:
 
 def packed_keys(text: str) -> bytes:
     """Return the keys of all words in a text, sorted, one to a line."""
-    keys = sorted(set(map(key_of, LETTERS.findall(text))))
-    return b"".join(key + b"\n" for key in keys)
+    keys: set[bytes] = set()
+    for stretch in _STRETCH.finditer(text):  # all the words at once would take gigabytes
+        keys.update(map(key_of, set(LETTERS.findall(stretch[0]))))
+    return b"".join(key + b"\n" for key in sorted(keys))
 
 
 class WordList:

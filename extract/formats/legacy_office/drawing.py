@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from extract.formats.legacy_office.bitmaps import bmp_file
 from extract.formats.legacy_office.records import Record
-from extract.formats.ole_pieces import inflated, piece_child, slices
+from extract.formats.pieces import inflated, piece_child, slices
 from extract.model.content import Child
 from extract.model.errors import ParseError
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from extract.formats.damage import parsing
 from extract.formats.legacy_office.kinds import UNKNOWN, kind_of
 from extract.formats.links import local_path
-from extract.formats.ole_pieces import piece_child, slices
 from extract.formats.packager import SIGNATURE, PackagedFile
+from extract.formats.pieces import piece_child, slices
 from extract.model.content import Child
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword

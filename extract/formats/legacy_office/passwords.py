@@ -18,8 +18,8 @@ from msoffcrypto import exceptions
 
 from extract.formats.damage import parsing
 from extract.formats.ole import Stream, open_ole
-from extract.formats.ole_pieces import gathered, slices
 from extract.formats.ole_writer import Tree, compound_file
+from extract.formats.pieces import gathered, slices
 from extract.formats.streams import once_per_file
 from extract.limits import KB, MB, PASSWORD_HASH_ROUNDS, PROTECTED_WORKBOOK_BYTES
 from extract.model.mapped import Data

@@ -13,8 +13,9 @@ from extract.formats.legacy_office.powerpoint_slides import MASTERS, NOTES, SLID
 from extract.formats.legacy_office.records import Record
 from extract.formats.legacy_office.summary import other_users
 from extract.formats.links import local_path
+from extract.formats.office_properties import hidden_slide
 from extract.formats.ole import Storage, open_ole, root_storage
-from extract.formats.ole_pieces import inflated, piece_child, slices
+from extract.formats.pieces import inflated, piece_child, slices
 from extract.model.content import Child
 from extract.model.errors import ParseError, UnsupportedInput
 from extract.model.keyword import Keyword
@@ -81,8 +82,7 @@ def hidden(data: Data) -> Iterator[Keyword]:
         record = slide.load()
         settings = record.first(_SHOW_SETTINGS)
         if settings and settings.unpack("<10xH")[0] & _HIDDEN_SLIDE:
-            shown = " | ".join(filter(None, slide.paragraphs(record)))
-            yield Keyword("hidden content", f"hidden slide {number}: {shown}".removesuffix(": "))
+            yield hidden_slide(number, slide.paragraphs(record))
         for comment in record.all(*_COMMENTS):
             yield Keyword("reviewer", string(comment, 0))
             yield Keyword("reviewer comment", string(comment, 1))

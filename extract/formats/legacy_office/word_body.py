@@ -14,7 +14,8 @@ from extract.formats.legacy_office.summary import other_users
 from extract.formats.legacy_office.word import WordFile, open_word
 from extract.formats.legacy_office.word_formats import Properties
 from extract.formats.legacy_office.word_runs import Run, Runs
-from extract.formats.links import local_path
+from extract.formats.links import local_path, paths_in_field
+from extract.formats.office_properties import reviewer
 from extract.formats.paragraphs import ParagraphBuilder
 from extract.model.content import Child
 from extract.model.keyword import Keyword
@@ -29,10 +30,8 @@ _CONTROLS: dict[int, str | None] = dict.fromkeys(range(32))
 _CONTROLS |= {0x09: "\t", 0x0B: "\n", 0x1E: "-"}
 _BODY_LEVEL = 9
 _SHAPE, _NAMED_SHAPE = 0x64, 0x66
-_FIELD_ARGUMENTS = re.compile(r'"([^"]*)"|(\S+)')
 _RUBY = re.compile(r"\s*EQ[^(]{,200}\(\\s\\up *\d+\(([^()]*)\)[,;]([^()]*)\)")
 _BUTTON = re.compile(r"\s*(?:MACRO|GOTO)BUTTON\s+\S+\s+(.*)")
-_FIELDS_WITH_PATHS = ("HYPERLINK", "INCLUDE", "IMPORT", "LINK", "DDE", "RD", "DATABASE")
 
 
 def text(data: Data) -> Iterator[str]:
@@ -69,7 +68,7 @@ def _outside_field_codes(runs: Iterator[Run], paths: list[str] | None = None) ->
                 if in_code and in_code.pop():
                     code = "".join(codes.pop())
                     if paths is not None:
-                        paths += _paths_in(code)
+                        paths += paths_in_field(code)
                     if part == "\x15" and not codes:
                         yield _shown_by(code), properties
                 if part == "\x14":
@@ -88,13 +87,6 @@ def _shown_by(code: str) -> str:
         return f"{ruby[2]}({ruby[1]})"
     button = _BUTTON.match(code)
     return button[1].rstrip() if button else ""
-
-
-def _paths_in(code: str) -> Iterator[str]:
-    if code.lstrip().upper().startswith(_FIELDS_WITH_PATHS):
-        for quoted, bare in _FIELD_ARGUMENTS.findall(code):
-            if path := local_path((quoted or bare).replace("\\\\", "\\")):
-                yield path
 
 
 def _paragraphs(runs: Iterator[Run]) -> Iterator[str]:
@@ -133,8 +125,7 @@ def hidden(data: Data) -> Iterator[Keyword]:
                 yield from (Keyword("reviewer comment", comment) for comment in _comments(runs))
     authors = word.strings(tables.REVISION_AUTHORS)
     authors += word.counted_strings(word.table(tables.COMMENT_AUTHORS))
-    # Word puts "Unknown" first in the list, whether or not anything was ever tracked.
-    yield from (Keyword("reviewer", author) for author in authors if author != "Unknown")
+    yield from map(reviewer, authors)
     strings = dict(enumerate(word.strings(tables.ASSOCIATED)))
     if word.root:
         users = [strings.get(index, "") for index in (tables.AUTHOR, tables.LAST_SAVED_BY)]

@@ -10,6 +10,7 @@ from functools import partial
 from extract.formats.damage import parsing
 from extract.formats.mail.headers import addresses, codec_named, decode_words, parameter
 from extract.formats.mail.parts import Part, Source
+from extract.formats.mail.sniff import is_enveloped
 from extract.formats.plain_text import decoded, plain_paragraphs, with_newlines
 from extract.formats.strings import split_keywords
 from extract.model.content import Child, Hot
@@ -34,8 +35,6 @@ _BODY_TYPES = ("text/plain", "text/enriched", "message/delivery-status", *_HTML)
 _EXTENSIONS = {"message/rfc822": ".eml", "text/plain": ".txt", "text/calendar": ".ics"}
 # A plain alternative this short beside a long page only tells the reader to look at the page.
 _STUB_BYTES, _PAGE_BYTES = 300, 3000
-# The object identifiers of CMS enveloped data, and of its authenticated kind.
-_ENVELOPED = (bytes.fromhex("06092a864886f70d010703"), bytes.fromhex("060b2a864886f70d0109100117"))
 _PGP_ARMOR = b"-----BEGIN PGP MESSAGE-----"
 _SOFT_BREAK = re.compile(r"(?<!^--) \n(?=[^\n>])", re.MULTILINE)
 
@@ -100,9 +99,8 @@ def is_encrypted(message: Part) -> bool:
         if part.mimetype == "multipart/encrypted":
             return True
         if part.mimetype.endswith("pkcs7-mime"):
-            start = next(part.content(), b"")[:32]
             declared = "enveloped" in parameter(part.fields, "smime-type").lower()
-            return declared or any(identifier in start for identifier in _ENVELOPED)
+            return declared or is_enveloped(next(part.content(), b""))
         opening = part.source[part.start : min(part.start + 100, part.end)]
         if opening.lstrip().startswith(_PGP_ARMOR) and not _is_attachment(part):
             return True

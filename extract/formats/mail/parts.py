@@ -28,19 +28,13 @@ _BASE64_ALPHABET = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456
 _NOT_BASE64 = bytes(range(256)).translate(None, _BASE64_ALPHABET)
 
 
-def release(source: Source, start: int, end: int) -> None:
-    """Give a file's pages back. Mail that had to be converted is a copy, and has none."""
-    if not isinstance(source, bytes):
-        passed(source, start, end)
-
-
 def find(source: Source, needle: bytes, start: int, end: int) -> int:
     """Like `source.find`, in constant memory however far away the needle is."""
     for at in range(start, end, _WINDOW):
         if (found := source.find(needle, at, min(at + _WINDOW + len(needle) - 1, end))) >= 0:
             return found
         if at + _WINDOW < end:
-            release(source, at, at + _WINDOW)
+            passed(source, at, at + _WINDOW)
     return -1
 
 
@@ -52,7 +46,7 @@ def line_chunks(source: Source, start: int, end: int) -> Iterator[bytes]:
             stop = source.rfind(b"\n", start, stop) + 1 or stop
         yield source[start:stop]
         if stop < end:
-            release(source, start, stop)
+            passed(source, start, stop)
         start = stop
 
 
@@ -107,7 +101,7 @@ class Part:
         position = max(self.start - 1, 0)
         while boundary and (at := find(self.source, delimiter, position, self.end)) >= 0:
             if at // _WINDOW > position // _WINDOW:
-                release(self.source, at, at)
+                passed(self.source, at, at)
             position = at + len(delimiter)
             rest = self.source[position : min(position + _LINE_BYTES, self.end)].partition(b"\n")[0]
             if rest.rstrip() not in (b"", b"--"):

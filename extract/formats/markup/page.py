@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 from extract.formats.markup.dublin_core import dublin_core
 from extract.formats.markup.pieces import body_start, content_start, parse_piece, pieces
 from extract.formats.markup.spaces import one_line
-from extract.formats.office_properties import named_property
+from extract.formats.office_properties import named_property, unescape
 from extract.formats.strings import custom_property, split_keywords
 from extract.limits import KB
 from extract.model.keyword import Keyword
@@ -61,7 +61,6 @@ _KEYWORD_LISTS = ("keywords", "news_keywords", "citation_keywords", "article:tag
 _DUBLIN_CORE_PREFIXES = ("dc.", "dc:", "dcterms.", "dcterms:", "dct.", "dct:")
 _LINK_TYPES = {"canonical": "URL", "license": "license"}
 _OFFICE_PROPERTY = re.compile(r"<o:([^\s<>/]+)(?:\s[^<>]*)?>([^<]*)</")
-_OFFICE_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _CHARSET = re.compile(r"charset\s*=[\s\"']*([\w.:-]+)", re.IGNORECASE)
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(http\S+)")
 # OpenOffice writes a date as `20100310;15042408`, where the time has lost its leading zeros.
@@ -162,9 +161,9 @@ def _office_properties(head: str, element: str) -> list[tuple[str, str]]:
     block = head.partition(f"<o:{element}>")[2].partition(f"</o:{element}>")[0]
     if not block:
         return []
-    from html import unescape
+    import html
 
-    return [(name, unescape(value)) for name, value in _OFFICE_PROPERTY.findall(block)]
+    return [(name, html.unescape(value)) for name, value in _OFFICE_PROPERTY.findall(block)]
 
 
 def _office_keywords(head: str) -> list[Keyword]:
@@ -172,5 +171,5 @@ def _office_keywords(head: str) -> list[Keyword]:
     for name, value in _office_properties(head, "DocumentProperties"):
         found += named_property(name, value)
     for name, value in _office_properties(head, "CustomDocumentProperties"):
-        found.append(custom_property(_OFFICE_ESCAPE.sub(lambda m: chr(int(m[1], 16)), name), value))
+        found.append(custom_property(unescape(name), value))
     return found

@@ -26,6 +26,11 @@ def marked_encoding(head: bytes) -> str | None:
     return None
 
 
+def is_wide(data: Data) -> bool:
+    """Say whether the text is in UTF-16 or UTF-32, where a search for ASCII finds nothing."""
+    return marked_encoding(data[:4]) not in (None, "utf-8-sig")
+
+
 def as_utf8(head: bytes) -> bytes:
     """Return the start of a text without a byte-order mark, and with its ASCII as ASCII."""
     codec = marked_encoding(head)

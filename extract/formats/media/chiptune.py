@@ -1,6 +1,6 @@
 """The header fields that the chip music formats NSF, NSFe and SID share."""
 
-from extract.formats.media.fields import fixed_text
+from extract.formats.strings import fixed_text
 from extract.model.keyword import Keyword
 
 _EXTRA_CHIPS = ("VRC6", "VRC7", "FDS", "MMC5", "Namco 163", "Sunsoft 5B", "VT02+")

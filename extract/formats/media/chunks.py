@@ -6,8 +6,8 @@ import struct
 
 from extract import limits
 from extract.formats.boxes import one_more
-from extract.formats.media.fields import fixed_text
 from extract.formats.media.tags import add_missing, tag_keywords
+from extract.formats.strings import VALUE_BYTES, fixed_text
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
@@ -92,7 +92,7 @@ def _fits(data: Data, at: int, end: int, header: struct.Struct) -> bool:
 
 def chunk_text(data: Data, start: int, end: int, legacy: str = "cp1252") -> str:
     """Read a chunk that is one string."""
-    return fixed_text(data[start : min(end, start + 4 * limits.VALUE_CHARACTERS)], legacy)
+    return fixed_text(data[start : min(end, start + VALUE_BYTES)], legacy)
 
 
 def add_tags(

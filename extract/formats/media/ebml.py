@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from extract import limits
+from extract.formats.strings import VALUE_BYTES
 from extract.model.errors import ParseError
 
 TYPE_CHECKING = False
@@ -10,9 +11,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from extract.model.mapped import Data
-
-# Elements that are looked at in one file, each counted as often as it is passed.
-MATROSKA_ELEMENTS = 1_000_000
 
 
 class Element:
@@ -30,7 +28,7 @@ class Element:
     @classmethod
     def whole(cls, data: Data) -> Element:
         """Return the file as one element. All that are reached from it share one allowance."""
-        return cls(data, 0, 0, len(data), iter(range(MATROSKA_ELEMENTS)))
+        return cls(data, 0, 0, len(data), iter(range(limits.MATROSKA_ELEMENTS)))
 
     def at(self, offset: int) -> Element | None:
         """Return the element that starts at this place in the file."""
@@ -42,7 +40,7 @@ class Element:
         while at < self.end:
             if next(self._steps, None) is None:
                 raise ParseError(
-                    f"the metadata lies among more than {MATROSKA_ELEMENTS:,} elements"
+                    f"the metadata lies among more than {limits.MATROSKA_ELEMENTS:,} elements"
                 )
             size_at = at + 9 - data[at].bit_length()
             if size_at > at + 4 or size_at >= self.end or not data[size_at]:
@@ -66,9 +64,7 @@ class Element:
         return self.data[self.start : min(self.end, self.start + most)]
 
     def text(self) -> str:
-        return (
-            self.content(4 * limits.VALUE_CHARACTERS).partition(b"\0")[0].decode(errors="replace")
-        )
+        return self.content(VALUE_BYTES).partition(b"\0")[0].decode(errors="replace")
 
     def integer(self, signed: bool = False) -> int:
         return int.from_bytes(self.content(8), signed=signed)

@@ -6,8 +6,8 @@ from io import BytesIO
 
 from extract import limits
 from extract.formats.media.audio import mutagen_parsing
-from extract.formats.media.fields import fixed_text
 from extract.formats.media.tags import named_tag, picture_keywords, tag_keywords
+from extract.formats.strings import fixed_text
 from extract.limits import ID3_FRAMES_TIMES_BYTES
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword

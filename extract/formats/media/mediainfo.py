@@ -127,8 +127,7 @@ class Analysis:
     def _piece(self, at: int) -> bytes:
         margin = min(at, 3)  # so that a name on the border of two pieces is caught in both
         piece = self._data[at - margin : at + _PIECE_BYTES + 3]
-        if isinstance(self._data, Data):
-            passed(self._data, at, at + _PIECE_BYTES)
+        passed(self._data, at, at + _PIECE_BYTES)
         if self._parser == "Mpeg4":
             for name in _REFERRING_BOXES:
                 piece = piece.replace(name, b"free")

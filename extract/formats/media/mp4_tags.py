@@ -6,8 +6,8 @@ import struct
 
 from extract import limits
 from extract.formats.boxes import Box, boxes
-from extract.formats.media.fields import fixed_text
 from extract.formats.media.tags import add_missing, named_tag, position_keywords, tag_keywords
+from extract.formats.strings import fixed_text
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from extract.limits import TRACKER_ROWS
+from extract.limits import TRACKER_EFFECTS, TRACKER_ROWS
 from extract.model.errors import ParseError
 
 TYPE_CHECKING = False
@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     # For each row, the effects that bear on time.
     Pattern = list[list[Effect]]
 
-# Effects on time that are read or played in one song. A damaged row can hold thousands.
-TRACKER_EFFECTS = 2_000_000
 SPEED, TEMPO, TEMPO_SLIDE, JUMP, BREAK, LOOP, ROW_DELAY, TICK_DELAY = range(8)
 # In an order list of S3M and IT, a place that is passed over, and the end of the song.
 SKIP, END = 254, 255

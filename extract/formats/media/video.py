@@ -5,7 +5,6 @@ from __future__ import annotations
 from extract.formats.damage import parsing
 from extract.formats.media.mediainfo import AUDIO, GENERAL, TEXT, VIDEO, Analysis
 from extract.formats.strings import dimensions
-from extract.model import progress
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 
@@ -49,17 +48,6 @@ def container_keywords(
     Tags are left to each format's own reader: the library decodes old ones by the process's
     locale, and joins the values of a tag into one string.
     """
-    # Only a worker has a listener, and the crash or time-out of a worker is contained already.
-    if not progress.listeners:
-        from extract.formats.media import helper
-
-        if helper.can_start():
-            return helper.keywords_from_helper(data, parser, blanked)
-    return analysed_keywords(data, parser, blanked)
-
-
-def analysed_keywords(data: Data | bytes, parser: str, blanked: Sequence[int]) -> list[Keyword]:
-    """Like `container_keywords`, with the library in this very process."""
     with Analysis(data, parser, blanked) as analysis:
         found = [
             Keyword("duration", _seconds(analysis, GENERAL, 0)),

@@ -7,13 +7,13 @@ from contextlib import closing
 
 from extract.formats.damage import parsing
 from extract.formats.links import local_path, paths_in
+from extract.formats.office_properties import hidden_slide
 from extract.formats.ooxml.body import CONTAINERS, Body
 from extract.formats.ooxml.comments import comment_keywords
-from extract.formats.ooxml.nesting import check_nesting
 from extract.formats.ooxml.package import SHEET, SLIDES, WORD, is_true, targets
 from extract.formats.ooxml.revisions import WordRevisions
 from extract.formats.ooxml.text import slide_parts
-from extract.formats.xml import LOCAL, attribute, descendants
+from extract.formats.xml import LOCAL, attribute, check_depth, descendants
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
@@ -88,7 +88,7 @@ def _marked_up(package: Package, part: str, revisions: WordRevisions | None) -> 
             if not index or LOCAL[unit.tag] in _CONTAINERS:
                 yield from _of_element(package, unit)
                 continue
-            check_nesting(unit, part)
+            check_depth(unit)
             for element in unit.iter():
                 yield from _of_element(package, element)
             if revisions:
@@ -142,5 +142,4 @@ def _hidden_cells(package: Package) -> Iterator[Keyword]:
 def _hidden_slides(package: Package) -> Iterator[Keyword]:
     for number, part in enumerate(dict.fromkeys(slide_parts(package)), 1):
         if not is_true(package.nodes(part, stop_at=("cSld",)).attrib.get("show", "1")):
-            text = " | ".join(Body(package).paragraphs(part))
-            yield Keyword("hidden content", f"hidden slide {number}: {text}".removesuffix(": "))
+            yield hidden_slide(number, Body(package).paragraphs(part))

@@ -178,15 +178,6 @@ def is_true(value: str | None) -> bool:
     return value in ("1", "true", "on")
 
 
-def unescape(text: str) -> str:
-    """Restore the characters that Office writes as `_x000D_`."""
-    if "_x" not in text:
-        return text
-    import re
-
-    return re.sub("_x([0-9A-Fa-f]{4})_", lambda match: chr(int(match[1], 16)), text)
-
-
 @once_per_file
 def open_package(data: Data) -> Package:
     return Package(data)

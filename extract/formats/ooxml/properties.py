@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from extract.formats.office_properties import named_property
-from extract.formats.ooxml.package import SHEET, VISIO, XPS, targets, unescape
+from extract.formats.office_properties import named_property, unescape
+from extract.formats.ooxml.package import SHEET, VISIO, XPS, targets
 from extract.formats.strings import custom_property
 from extract.model.keyword import Keyword
 

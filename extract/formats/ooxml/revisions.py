@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import groupby
 from operator import itemgetter
 
-from extract.formats.links import paths_in
+from extract.formats.links import paths_in_field
 from extract.formats.ooxml.styles import WordStyles
 from extract.formats.xml import LOCAL, attribute, descendants
 from extract.model.keyword import Keyword
@@ -31,7 +31,7 @@ class WordRevisions:
             for kind, pieces in groupby(self._pieces(paragraph, {}, False), itemgetter(0)):
                 text = "".join(piece for _, piece in pieces)
                 if kind == _FIELD:
-                    yield from (Keyword("local path", path) for path in _paths_in_field(text))
+                    yield from (Keyword("local path", path) for path in paths_in_field(text))
                 elif kind:
                     yield Keyword(kind, text)
 
@@ -57,9 +57,3 @@ class WordRevisions:
                 if name == "fldSimple":
                     yield from (("", ""), (_FIELD, attribute(child, "instr")), ("", ""))
                 yield from self._pieces(child, traits, deleted or name == "del")
-
-
-def _paths_in_field(code: str) -> list[str]:
-    # A field code doubles each backslash, though Word also takes single ones.
-    doubled = "\\\\\\\\" in code or ":\\\\" in code
-    return paths_in(code.replace("\\\\", "\\") if doubled else code)

@@ -121,11 +121,6 @@ class _Reader:
 
             yield from html_paragraphs(source)
         elif part.lower().endswith((".mht", ".mhtml")):
-            from email import message_from_bytes
+            from extract.formats.mail.message import message_paragraphs, read_message
 
-            from extract.formats.html import html_paragraphs
-
-            for section in message_from_bytes(source).walk():
-                page = section.get_payload(decode=True)
-                if section.get_content_type() == "text/html" and isinstance(page, bytes):
-                    yield from html_paragraphs(page)
+            yield from message_paragraphs(read_message(source, 0, len(source)))

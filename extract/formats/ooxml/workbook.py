@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from extract import limits
 from extract.formats.damage import parsing
-from extract.formats.ooxml.package import is_true, relationship_id, unescape
+from extract.formats.office_properties import unescape
+from extract.formats.ooxml.package import is_true, relationship_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

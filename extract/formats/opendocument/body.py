@@ -21,14 +21,8 @@ CONTAINERS = frozenset(
 )
 # Deleted text, fields that the page fills in, and whatever else is not for reading.
 _SKIPPED = frozenset(
-    {
-        "tracked-changes",
-        "note-citation",
-        "footnote-citation",
-        "endnote-citation",
-        "ruby-text",
-        "number",
-    }
+    {"tracked-changes", "note-citation", "footnote-citation", "endnote-citation"}
+    | {"ruby-text", "number"}
     | {"page-number", "page-count", "sheet-name", "script", "scripts", "binary-data", "forms"}
     | {"hidden-paragraph", "event-listeners", "settings", "content-validations"}
     | {"font-face-decls", "font-decls", "table-of-content-source", "enhanced-geometry"}

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from binascii import a2b_base64
-from functools import partial
 from io import BytesIO
 
-from extract.formats.damage import parsing
+from extract.formats.encoded import base64_child
 from extract.formats.opendocument.body import CONTAINERS
 from extract.formats.opendocument.document import CONTENT
 from extract.formats.xml import LOCAL, descendants
@@ -72,9 +70,4 @@ def _encoded(document: Document) -> Iterator[Child]:
     wholes = (element for element in elements if LOCAL[element.tag] not in CONTAINERS)
     blocks = (block for element in wholes for block in descendants(element, "binary-data"))
     for number, block in enumerate(blocks, 1):
-        yield Child(f"Object {number}", partial(_decoded, block.text or ""))
-
-
-def _decoded(text: str) -> BytesIO:
-    with parsing("an embedded object"):
-        return BytesIO(a2b_base64(text))
+        yield base64_child(f"Object {number}", block.text or "")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from extract.formats.damage import parsing
 from extract.formats.links import local_path, paths_in
+from extract.formats.office_properties import hidden_slide
 from extract.formats.opendocument.body import CONTAINERS, Body, repeats
 from extract.formats.opendocument.document import CONTENT
 from extract.formats.opendocument.text import walk
@@ -114,9 +115,7 @@ class _Content:
         elif name == "page":
             self._slides += 1
             if self._body.styles.traits(element).get("hidden"):
-                text = " | ".join(self._body.paragraphs(element))
-                label = f"hidden slide {self._slides}: {text}".removesuffix(": ")
-                yield Keyword("hidden content", label)
+                yield hidden_slide(self._slides, self._body.paragraphs(element))
         elif name in ("p", "h", "span") and self._is_hidden_text(element):
             yield Keyword("hidden content", self._body.line(element))
         elif name == "section" and attribute(element, "display") in ("none", "condition"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from extract.formats.inherited_styles import StyleSheet
+from extract.formats.paragraphs import BOLD_WEIGHTS
 from extract.formats.xml import LOCAL, attribute
 
 TYPE_CHECKING = False
@@ -10,7 +11,6 @@ if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 _HEADING_NAMES = ("Title", "Subtitle", "Heading")
-_BOLD_WEIGHTS = ("bold", "600", "700", "800", "900")
 _PROPERTIES = ("text-properties", "properties", "table-properties", "drawing-page-properties")
 
 
@@ -47,7 +47,7 @@ def _traits_of(properties: Element) -> dict[str, bool]:
     for key, value in properties.items():
         name = LOCAL[key]
         if name == "font-weight":
-            traits["bold"] = value in _BOLD_WEIGHTS
+            traits["bold"] = value in BOLD_WEIGHTS
         elif name in ("display", "visibility"):
             traits["hidden"] = value in ("none", "false", "hidden", "condition")
     return traits

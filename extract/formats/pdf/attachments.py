@@ -6,9 +6,9 @@ import zlib
 
 from pypdf.generic import StreamObject
 
-from extract.formats.ole_pieces import inflated, piece_child, slices, within
 from extract.formats.pdf.document import reading, unlocked_document
 from extract.formats.pdf.values import array, dictionary, resolve, string, tree_nodes
+from extract.formats.pieces import inflated, piece_child, slices, within
 from extract.limits import PDF_STREAM_BYTES
 from extract.model.errors import ParseError
 

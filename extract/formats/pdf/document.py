@@ -23,9 +23,9 @@ from pypdf.generic import (
 
 from extract import limits
 from extract.formats.damage import parsing
-from extract.formats.ole_pieces import over_limit
 from extract.formats.pdf import xref
 from extract.formats.pdf.header import NEEDS_PASSWORD, find_header
+from extract.formats.pieces import over_limit
 from extract.formats.streams import once_per_file, open_stream
 from extract.limits import PDF_STREAM_BYTES
 from extract.model.errors import ParseError

@@ -5,6 +5,7 @@ from __future__ import annotations
 from binascii import unhexlify
 
 from extract.formats.rtf import syntax
+from extract.formats.streams import passed
 from extract.limits import KB
 
 TYPE_CHECKING = False
@@ -48,14 +49,15 @@ class Content:
                 even = len(digits) & ~1
                 odd_digit = digits[even:]
                 yield unhexlify(digits[:even])
-                position = syntax.release(source, position, markup)
+                passed(source, position, markup)
+                position = markup
             elif not (token := syntax.TOKEN.match(source, position, end)):
                 return
             elif token[1] == b"bin" and token[2]:
                 end = min(end, token.end() + abs(int(token[2])))
                 for at in range(token.end(), end, _PIECE_BYTES):
                     yield source[at : min(end, at + _PIECE_BYTES)]
-                    syntax.release(source, at, min(end, at + _PIECE_BYTES))
+                    passed(source, at, min(end, at + _PIECE_BYTES))
                 return
             elif token.lastindex == syntax.OPEN:
                 position = syntax.group_end(source, token.end(), end)

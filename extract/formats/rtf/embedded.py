@@ -7,8 +7,8 @@ from io import BytesIO
 
 from extract import limits
 from extract.formats.damage import parsing
-from extract.formats.ole_pieces import piece_child, within
 from extract.formats.packager import PackagedFile
+from extract.formats.pieces import piece_child, within
 from extract.formats.rtf import syntax
 from extract.formats.rtf.content import Content
 from extract.formats.rtf.walker import Destination, Walker

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
-from extract.formats.links import local_path
+from extract.formats.links import local_path, paths_in_field
+from extract.formats.office_properties import reviewer
 from extract.formats.personal import is_personal
 from extract.formats.rtf.embedded import OleObject
 from extract.formats.rtf.properties import info_keywords, user_properties
@@ -20,10 +19,6 @@ if TYPE_CHECKING:
 
     from extract.formats.rtf.syntax import Source
 
-_FIELD_ARGUMENT = re.compile(r'"([^"]*)"|([^\s\\]\S*|\\\\\S+)')
-_LINKING_FIELDS = ("HYPERLINK", "INCLUDE", "LINK", "IMPORT", "DDE", "RD ", "DATABASE")
-# Word begins every table of revision authors with this entry.
-_NOBODY = "Unknown"
 # The header's keywords come from the first of these groups, and only if it is near the start.
 _PROPERTIES = {b"info": info_keywords, b"userprops": user_properties}
 
@@ -44,8 +39,7 @@ def _group_keywords(walker: Walker, group: Destination) -> Iterator[Keyword]:
     if group.name == b"annotation":
         yield Keyword("reviewer comment", walker.text_of(group.start, group.end))
     elif group.name in (b"atnauthor", b"revtbl"):
-        for name in walker.text_of(group.start, group.end).split(";"):
-            yield Keyword("reviewer", None if name.strip() == _NOBODY else name)
+        yield from map(reviewer, walker.text_of(group.start, group.end).split(";"))
     elif group.name in _PROPERTIES:
         yield from filter(is_personal, _PROPERTIES[group.name](walker, group.start, group.end))
     else:
@@ -55,20 +49,12 @@ def _group_keywords(walker: Walker, group: Destination) -> Iterator[Keyword]:
 
 def _link_targets(walker: Walker, group: Destination) -> list[str]:
     if group.name == b"fldinst":
-        code = walker.text_of(group.start, group.end).strip()
-        if code.upper().startswith(_LINKING_FIELDS):
-            return [_unescaped(quoted or bare) for quoted, bare in _FIELD_ARGUMENT.findall(code)]
-    elif group.name == b"objdata":
+        return paths_in_field(walker.text_of(group.start, group.end))
+    if group.name == b"objdata":
         return OleObject(walker.source, group).paths
-    elif group.name in (b"template", b"filetbl"):
+    if group.name in (b"template", b"filetbl"):
         spans = list(subgroups(walker.source, group.start, group.end))
         return [walker.text_of(*span).rstrip(";") for span in spans or [(group.start, group.end)]]
-    elif group.name == b"sp" and walker.source.find(b"pibName", group.start, group.start + 40) > 0:
+    if group.name == b"sp" and walker.source.find(b"pibName", group.start, group.start + 40) > 0:
         return [walker.text_of(group.start, group.end).strip().removeprefix("pibName")]
     return []
-
-
-def _unescaped(argument: str) -> str:
-    """A field's argument doubles its backslashes, though not every writer knows it."""
-    is_doubled = "\\" not in argument.replace("\\\\", "")
-    return argument.replace("\\\\", "\\") if is_doubled else argument

@@ -55,7 +55,8 @@ def _next_structure(source: Source, start: int, end: int) -> Match[bytes] | None
             return match
         start = next_markup(source, near, min(end, near + 16 * _NEARBY))
         if start - released > MB:
-            released = release(source, released, start)
+            passed(source, released, start)
+            released = start
     return None
 
 
@@ -75,7 +76,8 @@ def group_end(source: Source, start: int, end: int) -> int:
         elif match[1]:
             position = min(end, position + int(match[1]))
         if position - released > MB:
-            released = release(source, released, position)
+            passed(source, released, position)
+            released = position
     return end
 
 
@@ -98,10 +100,3 @@ def numbers(source: Source, start: int, end: int) -> dict[bytes, int]:
         if token.lastindex == NUMBERED_WORD:
             found.setdefault(token[1], int(token[2]))
     return found
-
-
-def release(source: Source, start: int, end: int) -> int:
-    """Note that a scan has got from `start` to `end`, and return `end`."""
-    if not isinstance(source, bytes):
-        passed(source, start, end)
-    return end

@@ -6,6 +6,7 @@ from extract import limits
 from extract.formats.paragraphs import ParagraphBuilder
 from extract.formats.rtf import syntax, tables
 from extract.formats.rtf.syntax import CLOSE, ESCAPED_BYTES, NUMBERED_WORD, OPEN, SYMBOL, TEXT
+from extract.formats.streams import passed
 from extract.limits import RTF_VALUE_BYTES
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
@@ -138,7 +139,8 @@ class _Story:
                 inner._format.in_table = inner._format.heading = False
                 yield from inner.read(story.start, story.end)
             if position - released > limits.MB:
-                released = syntax.release(source, released, position)
+                passed(source, released, position)
+                released = position
         self._end_paragraph(1)
         yield from ready
 

@@ -79,7 +79,7 @@ def _workbook_stream(data: Data) -> bytes:
     if data[:1] == b"\x09":  # before Excel 5 the records had no container
         return data[:]
     from extract.formats.ole import open_ole
-    from extract.formats.ole_pieces import gathered, slices
+    from extract.formats.pieces import gathered, slices
 
     root = open_ole(data)
     if stream := root.stream("Workbook") or root.stream("Book"):

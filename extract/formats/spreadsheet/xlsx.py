@@ -8,7 +8,8 @@ from __future__ import annotations
 import re
 
 from extract.formats.damage import parsing
-from extract.formats.ooxml.package import is_true, targets, unescape
+from extract.formats.office_properties import unescape
+from extract.formats.ooxml.package import is_true, targets
 from extract.formats.spreadsheet.cells import (
     NUMBER,
     add_cell,

@@ -1,5 +1,6 @@
 """Makes a plugin's preview parts safe: no script, and no address but each other's."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterator
 
@@ -15,6 +16,13 @@ _EXTENSIONS |= {"image/png": ".png", "image/gif": ".gif", "image/webp": ".webp"}
 _SVG = "image/svg+xml"
 _ATTRIBUTES = {"a": {"href"}, "img": {"src", "alt"}}
 _ATTRIBUTES |= {cell: {"colspan", "rowspan"} for cell in ("td", "th")}
+# At each of these characters, nh3 searches all the rest of the text up to the next tag.
+_ESCAPED_RUN = re.compile("(?:[&\x80-\xbf][^<&\x80-\xbf]*+){1,1000}+(?=([^<])?)")
+
+
+def _with_break(run: re.Match[str]) -> str:
+    """Put an invisible tag into a run that goes on, so that cleaning takes linear time."""
+    return run[0] + "<wbr>" if run[1] else run[0]
 
 
 class SafeParts:
@@ -53,7 +61,7 @@ class SafeParts:
 
     def _clean(self, part: Part) -> str:
         return nh3.clean(
-            part.content.decode(errors="replace"),
+            _ESCAPED_RUN.sub(_with_break, part.content.decode(errors="replace")),
             attributes=_ATTRIBUTES,
             attribute_filter=self._own_address,
             clean_content_tags={"script", "style", "title"},
