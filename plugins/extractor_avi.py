@@ -1,8 +1,9 @@
-"""AVI: streams, INFO tags and a camera's capture time."""
+"""AVI: streams, INFO tags a camera's capture time, and Pentax's notes."""
 
 from __future__ import annotations
 
 from extract import Data, Keyword, ParseError
+from extract.formats.damage import parsing
 from extract.formats.media.chunks import RIFF, add_tags, chunks, info_keywords
 from extract.formats.media.video import required_streams
 from extract.formats.salvage import Salvage
@@ -30,7 +31,18 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         required_streams(data, "Riff", found, damaged)
         if damaged:
             raise ParseError("an index of frames has fewer rows than it claims")
+    with salvage, parsing("the camera's notes"):
+        found += _pentax_notes(data, chunks(data, 12, len(data), RIFF))
     return prev + salvage.finish()
+
+
+def _pentax_notes(data: Data, listed: Iterable[Chunk]) -> Iterator[Keyword]:
+    for notes in _lists(data, listed, b"hydt"):
+        from extract.formats.images.maker_notes import note_at, note_keywords
+
+        for name, start, end in notes:
+            if name in (b"hymn", b"mknt") and (note := note_at(data, start, end - start)):
+                yield from note_keywords(*note)
 
 
 def _overstated_indexes(data: Data, listed: list[Chunk]) -> Iterator[int]:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 CLAIMS = {"version": 1, "signatures": [(0, b"AT&TFORM")]}
 _CHUNK = struct.Struct(">4sI")
 _PAGE, _BOOK, _SHARED = b"DJVU", b"DJVM", b"DJVI"
+_COMPRESSED = (b"ANTz", b"METz")
 _QUOTED = rb'"((?:[^"\\]|\\.)*+)"'
 # Annotations use the keys of BibTeX in lower case, and those of PDF capitalised.
 _BIBTEX_TYPES = {
@@ -37,17 +38,31 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     if data[:8] != b"AT&TFORM" or kind not in (_PAGE, _BOOK, _SHARED, b"THUM", b"BM44", b"PM44"):
         return prev
     found = [Keyword("mimetype", "image/vnd.djvu")]
-    end = 12 + int.from_bytes(data[8:12])
     with parsing("the document", found):
-        forms = _components(data, end) if kind == _BOOK else [(kind, 16, end)]
         pages = 0
-        for form, start, form_end in forms:
+        for form, start, end in _forms(data):
             pages += form == _PAGE
             if form == _SHARED or (form == _PAGE and pages == 1):
-                found += _form_keywords(data, start, form_end)
-    if end > len(data):
+                found += _form_keywords(data, start, end)
+    if _end(data) > len(data):
         raise ParseError("the file is cut short", found)
     return [*prev, *found, Keyword("page count", pages or None)]
+
+
+def hidden(filename: str, data: Data) -> Iterator[Keyword]:
+    from extract.formats.personal import is_personal
+
+    is_compressed = False
+    with parsing("the document"):
+        for _, start, end in _forms(data):
+            yield from filter(is_personal, _form_keywords(data, start, end))
+            is_compressed |= any(name in _COMPRESSED for name, _, _ in _chunks(data, start, end))
+    if is_compressed:
+        raise ParseError("its annotations are compressed with BZZ, which is not supported")
+
+
+def _end(data: Data) -> int:
+    return 12 + int.from_bytes(data[8:12])
 
 
 def _chunks(data: Data, start: int, end: int) -> Iterator[tuple[bytes, int, int]]:
@@ -61,9 +76,12 @@ def _chunks(data: Data, start: int, end: int) -> Iterator[tuple[bytes, int, int]
         start += size + size % 2
 
 
-def _components(data: Data, end: int) -> Iterator[tuple[bytes, int, int]]:
-    """Yield the files that are bundled in a book. An index to separate files has none."""
-    for name, start, chunk_end in _chunks(data, 16, end):
+def _forms(data: Data) -> Iterator[tuple[bytes, int, int]]:
+    """Yield a single page, or the files bundled in a book. An index to separate files has none."""
+    if data[12:16] != _BOOK:
+        yield data[12:16], 16, _end(data)
+        return
+    for name, start, chunk_end in _chunks(data, 16, _end(data)):
         if name == b"FORM":
             yield data[start : start + 4], start + 4, chunk_end
 

@@ -40,8 +40,10 @@ def text(filename: str, data: Data) -> Iterator[str]:
 
 def children(filename: str, data: Data) -> Iterator[Child]:
     from extract.formats.pdf.attachments import attached_files
+    from extract.formats.pdf.pictures import photos
 
-    return _results(attached_files, data)
+    yield from _results(attached_files, data)
+    yield from _results(photos, data)
 
 
 def hidden(filename: str, data: Data) -> Iterator[Keyword]:

@@ -23,6 +23,18 @@ def test_xmp():
     assert facts(content)["publisher"] == ["Harbour Press"]
 
 
+def test_compressed_annotations_are_not_passed_as_clean():
+    assert read(djvu(2), hidden=True)[0].errors == []
+    [error] = read(djvu(2, kind=b"ANTz"), hidden=True)[0].errors
+    assert "annotations are compressed" in error
+
+
+def test_annotations_of_later_pages_are_checked():
+    book = djvu(2, b'(metadata (Author "Editor"))').replace(b"ANTa", b"TXTa", 1)
+    assert "author name" not in facts(book)
+    assert facts(book, hidden=True)["author name"] == ["Editor"]
+
+
 def test_a_book_that_is_cut_short_has_no_page_count():
     record = read(djvu(pages=3)[:-100])[0]
     assert (record.errors, record.values("page count")) == (["the file is cut short"], [])

@@ -1,18 +1,23 @@
 import logging
 import tarfile
+import zlib
+from base64 import a85encode
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 import pypdf
 import pytest
+from command import picture
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 from samples.printed import (
+    XMP,
     compressed_pdf,
     encrypted_pdf,
     pdf,
     pdf_objects,
+    pdf_with_picture,
     rich_pdf_objects,
     stream,
 )
@@ -23,7 +28,7 @@ from extract.formats.pdf.document import Document, reading
 from extract.formats.pdf.header import find_header
 from extract.formats.pdf.properties import read_properties
 from extract.formats.pdf.text import pdf_paragraphs
-from extract.limits import PREVIEW_PAGES
+from extract.limits import MB, PREVIEW_PAGES
 from extract.model.content import Hot
 from extract.testing import facts, read
 
@@ -206,6 +211,53 @@ def test_a_file_for_each_system():
 def test_an_attachment_without_content_is_not_passed_as_clean():
     content = pdf(rich_pdf_objects() | {12: b"null"})
     assert read(content, children=True)[1].errors == ["the attachment's content is missing"]
+
+
+PHOTO = picture(Artist="Quay Studio")
+
+
+def photographers(content):
+    return [(r.path, r.values("author name"), r.errors) for r in read(content, children=True)[1:]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        pdf_with_picture(PHOTO),
+        pdf_with_picture(zlib.compress(PHOTO), b"/Filter[/FlateDecode/DCTDecode]"),
+        pdf_with_picture(a85encode(PHOTO) + b"~>", b"/Filter [ /ASCII85Decode /DCTDecode ]"),
+        pdf_with_picture(PHOTO, b"/Name/DCTDecode/Filter/DCTDecode"),
+    ],
+    ids=["plain", "deflated", "ASCII85", "mentioned twice"],
+)
+def test_a_photo_keeps_its_metadata(content):
+    assert photographers(content) == [("file!/image20.jpg", ["Quay Studio"], [])]
+
+
+def test_a_photo_behind_an_owner_password():
+    shown = pdf_objects(page=b"/Thumb 20 0 R") | {20: stream(PHOTO, b"/Filter/DCTDecode")}
+    [(_, authors, errors)] = photographers(encrypted_pdf(pdf(shown), ""))
+    assert (authors, errors) == (["Quay Studio"], [])
+
+
+@given(st.integers(-12, 2))
+def test_a_photo_is_found_across_the_edge_of_a_megabyte(shift):
+    def padded(size):
+        return pdf_with_picture(PHOTO, more={19: b" " * size + b"null"})
+
+    assert len(photographers(padded(MB + shift - padded(0).index(b"/DCTDecode")))) == 1
+
+
+def test_a_scanned_page_is_no_child():
+    scan = BytesIO()
+    Image.new("L", (8, 8)).save(scan, "JPEG")
+    assert photographers(pdf_with_picture(scan.getvalue())) == []
+
+
+def test_the_xmp_beside_a_picture_is_a_leak():
+    packet = stream(XMP.replace(b"dc:publisher", b"dc:creator"))
+    content = pdf_with_picture(b"\0", b"/Metadata 21 0 R", {21: packet})
+    assert leaks(content) == {"author name": ["Harbour Press"]}
 
 
 def test_leaks():

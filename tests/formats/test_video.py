@@ -137,6 +137,10 @@ def test_avi_capture_time():
     assert facts(video.avi())["creation date"] == ["2006-10-26T16:46:04"]
 
 
+def test_the_serial_number_in_a_pentax_avi():
+    assert facts(video.pentax_avi())["serial"] == ["1234567"]
+
+
 def test_flv_trusts_the_encoders_duration():
     found = facts(video.flv())
     assert (found["duration"], found["title"], found["audio codec"]) == ([6], ["Étude"], ["MP3"])

@@ -92,6 +92,10 @@ def encrypted_pdf(plain, password, algorithm="AES-128"):
     return output.getvalue()
 
 
+def pdf_with_picture(content, entries=b"/Filter/DCTDecode", more=None):
+    return pdf(pdf_objects() | {20: stream(content, b"/Subtype/Image" + entries)} | (more or {}))
+
+
 def rich_pdf_objects():
     objects = pdf_objects(
         info=b"/Title(Tides)/Author<FEFF00C50073006100>/Subject(Ferries)/Keywords(sea; quay)"
@@ -179,12 +183,12 @@ def dvi(*specials):
     return body + postamble + b"\xf9" + struct.pack(">IB", len(body), 2) + b"\xdf" * 5
 
 
-def djvu(pages=1, annotations=b'(metadata (Author "\\303\\205sa") (year "1999"))'):
+def djvu(pages=1, annotations=b'(metadata (Author "\\303\\205sa") (year "1999"))', kind=b"ANTa"):
     def chunk(name, content):
         return name + struct.pack(">I", len(content)) + content + bytes(len(content) % 2)
 
     info = chunk(b"INFO", struct.pack(">HHBB", 640, 480, 26, 0) + b"\x2c\x01\x16\x01")
-    page = chunk(b"FORM", b"DJVU" + info + chunk(b"ANTa", annotations))
+    page = chunk(b"FORM", b"DJVU" + info + chunk(kind, annotations))
     book = chunk(b"FORM", b"DJVM" + chunk(b"DIRM", b"\x81\0\0") + page * pages)
     return b"AT&T" + (page if pages == 1 else book)
 
@@ -211,7 +215,12 @@ def mobi(encryption=0):
 
 def _pdf_samples():
     plain = pdf(rich_pdf_objects())
-    return [pdf({3: b"<</Title(Later)>>"}, plain), compressed_pdf(rich_pdf_objects())]
+    photo = b"\xff\xd8\xff\xe1\0\2\xff\xd9"
+    return [
+        pdf({3: b"<</Title(Later)>>"}, plain),
+        compressed_pdf(rich_pdf_objects()),
+        pdf_with_picture(photo, b"/Filter/DCTDecode/Metadata 21 0 R", {21: stream(XMP)}),
+    ]
 
 
 SAMPLES = {

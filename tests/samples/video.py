@@ -135,7 +135,7 @@ def _bitmap_header():
     return struct.pack("<IiiHH4s20x", 40, 64, 48, 1, 24, b"MJPG")
 
 
-def avi(index=b""):
+def avi(index=b"", notes=b""):
     main = riff(b"avih", struct.pack("<10I16x", 40000, 0, 0, 0, 50, 0, 1, 0, 64, 48))
     stream = riff(b"strh", struct.pack("<8s12x4I20x", b"vidsMJPG", 1, 25, 0, 50))
     streams = riff(b"LIST", b"strl" + stream + riff(b"strf", _bitmap_header()) + index)
@@ -143,7 +143,12 @@ def avi(index=b""):
         b"LIST", b"hdrl" + main + streams + riff(b"IDIT", b"THU OCT 26 16:46:04 2006\n\0")
     )
     frames = riff(b"LIST", b"movi" + riff(b"00dc", bytes(8)) * 50)
-    return riff(b"RIFF", b"AVI " + header + info_list(INAM=b"Caf\xe9") + frames)
+    return riff(b"RIFF", b"AVI " + header + notes + info_list(INAM=b"Caf\xe9") + frames)
+
+
+def pentax_avi():
+    note = b"PENTAX \0MM" + struct.pack(">HHHIII", 1, 0x0229, 2, 8, 28, 0) + b"1234567\0"
+    return avi(notes=riff(b"LIST", b"hydt" + riff(b"hymn", note)))
 
 
 def mpeg_video(frames=100):
@@ -221,7 +226,7 @@ SAMPLES = {
         movie(als_track()),
     ],
     "matroska": lambda: [matroska(matroska_tag(50, TITLE="Film")), matroska(duration=0)],
-    "avi": lambda: [avi()],
+    "avi": lambda: [avi(), pentax_avi()],
     "mpeg": lambda: [mpeg_video()],
     "flv": lambda: [flv()],
     "asf": lambda: [asf(False), asf(True)],

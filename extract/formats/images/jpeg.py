@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     from extract.formats.images.metadata import Metadata
     from extract.model.mapped import Data
 
-_END_OF_IMAGE, _START_OF_SCAN, _APP0, _APP12, _COMMENT = 0xD9, 0xDA, 0xE0, 0xEC, 0xFE
+_END_OF_IMAGE, _START_OF_SCAN, _COMMENT = 0xD9, 0xDA, 0xFE
+_APP0, _APP1, _APP12, _APP13 = 0xE0, 0xE1, 0xEC, 0xED
 _WITHOUT_LENGTH = frozenset({0x00, 0x01, *range(0xD0, 0xD9)})
 _FRAMES = {0xC0: "JPEG", 0xC1: "JPEG", 0xC9: "JPEG", 0xC5: "JPEG", 0xCD: "JPEG", 0xF7: "JPEG-LS"}
 _FRAMES |= dict.fromkeys((0xC2, 0xC6, 0xCA, 0xCE), "progressive JPEG")
@@ -57,6 +58,14 @@ def segments(data: Data | bytes, at: int = 0) -> Iterator[tuple[int, int, int]]:
         if marker == _START_OF_SCAN:
             return
     raise ParseError(f"no picture begins within the first {JPEG_MARKERS:,} markers")
+
+
+def has_metadata(content: bytes) -> bool:
+    """Say whether a picture has Exif, XMP, IPTC or a camera's own notes, or may have."""
+    try:
+        return any(marker in (_APP1, _APP12, _APP13) for marker, _, _ in segments(content))
+    except ParseError:
+        return content.startswith(b"\xff\xd8")
 
 
 def read_jpeg(data: Data | bytes, metadata: Metadata, at: int = 0, is_main: bool = True) -> None:

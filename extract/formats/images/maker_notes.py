@@ -14,6 +14,10 @@ from extract.formats.images.settings import lens_name
 from extract.formats.images.values import TIFF_HEADERS, identifier
 from extract.model.keyword import Keyword
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from extract.model.mapped import Data
+
 # How a note begins: its maker, where its directory starts, and whether offsets count from the note.
 _HEADERS = {
     b"OLYMPUS\0": ("olympus", 12, True),
@@ -118,8 +122,14 @@ def maker_note_keywords(exif: Directory, make: str) -> list[Keyword]:
 
 def open_maker_note(exif: Directory, make: str) -> tuple[str, Directory] | None:
     """Return the name of the note's layout and its directory, if the layout is known."""
-    data = exif.tiff.data
     start, size = exif.span(MAKER_NOTE) or (0, 0)
+    return note_at(exif.tiff.data, start, size, make, exif.tiff.base)
+
+
+def note_at(
+    data: Data | bytes, start: int, size: int, make: str = "", base: int = 0
+) -> tuple[str, Directory] | None:
+    """Like `open_maker_note`, given where the note lies and where its Exif data begins."""
     head = data[start : start + 20] if 0 <= start < len(data) else b""
     if size < _SMALLEST_NOTE or len(head) < 20:
         return None
@@ -134,7 +144,7 @@ def open_maker_note(exif: Directory, make: str) -> tuple[str, Directory] | None:
     # A note keeps its byte order when an editor changes the file's. It has fewer than 256 tags.
     if 0 not in head[skip : skip + 2]:
         return None
-    tiff = Tiff(data, "<" if head[skip] else ">", start if counts_from_note else exif.tiff.base)
+    tiff = Tiff(data, "<" if head[skip] else ">", start if counts_from_note else base)
     note = Directory(tiff, start + skip - tiff.base)
     if not counts_from_note:
         tiff.base += _displacement(note, start, size)

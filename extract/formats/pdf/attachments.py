@@ -7,7 +7,15 @@ import zlib
 from pypdf.generic import StreamObject
 
 from extract.formats.pdf.document import reading, unlocked_document
-from extract.formats.pdf.values import array, dictionary, resolve, string, tree_nodes
+from extract.formats.pdf.values import (
+    array,
+    dictionary,
+    filters,
+    forget,
+    resolve,
+    string,
+    tree_nodes,
+)
 from extract.formats.pieces import inflated, piece_child, slices, within
 from extract.limits import PDF_STREAM_BYTES
 from extract.model.errors import ParseError
@@ -69,9 +77,7 @@ def _content(reference: object) -> Iterator[bytes]:
     with reading("the attachment", unpacked_bytes=PDF_STREAM_BYTES):
         if not isinstance(stream := resolve(reference), StreamObject):
             raise ParseError("the attachment's content is missing")
-        # Let go of the stream, so that attachments do not pile up in memory.
-        if place := stream.indirect_reference:
-            place.pdf.resolved_objects.pop((place.generation, place.idnum), None)
+        forget(stream)
         stated_size = resolve(stream, "/Params", "/Size")
         pieces = _inflating(stream) or slices(stream.get_data())
     first = next(pieces, b"")
@@ -84,12 +90,11 @@ def _content(reference: object) -> Iterator[bytes]:
 
 def _inflating(stream: StreamObject) -> Iterator[bytes] | None:
     """Unpack the usual kind of stream in pieces. pypdf would hold all of it, twice."""
-    filters = [string(name) for name in array(stream, "/Filter") or [stream.get("/Filter")]]
     packed = StreamObject.get_data(stream)
     has_zlib_header = (
         len(packed) > 2 and packed[0] & 15 == 8 and not int.from_bytes(packed[:2]) % 31
     )
-    if filters != ["FlateDecode"] or "/DecodeParms" in stream or not has_zlib_header:
+    if filters(stream) != ["FlateDecode"] or "/DecodeParms" in stream or not has_zlib_header:
         return None
     # Reading past the header skips the checksum too, which some writers spoil.
     return within(inflated(slices(packed, 2), -zlib.MAX_WBITS), PDF_STREAM_BYTES, "the attachment")

@@ -7,6 +7,7 @@ from itertools import pairwise
 from extract.formats.links import local_path
 from extract.formats.pdf.attachments import NAME_KEYS, listed_files, page_annotations
 from extract.formats.pdf.document import Document, reading, unlocked_document
+from extract.formats.pdf.pictures import picture_leaks
 from extract.formats.pdf.properties import info_entries
 from extract.formats.pdf.values import array, dictionary, resolve, string, tree_nodes
 from extract.limits import PDF_REVISIONS
@@ -46,6 +47,7 @@ def hidden_keywords(data: Data) -> list[Keyword]:
         for bookmark in _bookmarks(catalog):
             found += _paths_in_action(bookmark.get("/A"))
         found += _revisions(document)
+        found += picture_leaks(document)
     return found
 
 

@@ -10,6 +10,7 @@ from pypdf.generic import (
     ByteStringObject,
     IndirectObject,
     NameObject,
+    StreamObject,
     TextStringObject,
 )
 
@@ -58,6 +59,16 @@ def string(value: object, *keys: str) -> str:
     if isinstance(value, BooleanObject):
         return str(value.value).lower()
     return str(value) if isinstance(value, (str, int, float)) else ""
+
+
+def filters(stream: StreamObject) -> list[str]:
+    return [string(name) for name in array(stream, "/Filter") or [stream.get("/Filter")]]
+
+
+def forget(stream: StreamObject) -> None:
+    """Take a stream out of pypdf's cache, so that large ones do not pile up in memory."""
+    if place := stream.indirect_reference:
+        place.pdf.resolved_objects.pop((place.generation, place.idnum), None)
 
 
 def tree_nodes(root: object, links: tuple[str, ...] = ("/Kids",)) -> Iterator[dict[str, Any]]:
