@@ -7,13 +7,14 @@ import sys
 
 from extract import limits
 from extract.formats.repeats import MODES, without_duplicates
-from extract.model.errors import ParseError
+from extract.model.errors import ParseError, Setback
 from extract.model.job import Job, Request
 from extract.model.vocabulary import types_named
 from extract.output.display import keyword_line
 from extract.reading.events import assemble
 from extract.reading.reader import Reader
 from extract.registry.discovery import Catalog
+from extract.registry.plugin import Plugin
 from extract.registry.selection import Selection
 
 TYPE_CHECKING = False
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 
     from extract.model.keyword import Keyword, Value
     from extract.model.record import Record
-    from extract.registry.plugin import Plugin
 
     Path = str | os.PathLike[str]
 
@@ -63,11 +63,23 @@ def get_keywords(
     else:
         record = _read(Job(os.fspath(source)), plugins)
         if record.errors and not record.plugins:
-            os.close(os.open(source, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)))
+            open(source, "rb", opener=_without_waiting).close()  # for the system's own error
             raise OSError(f"{record.path}: {record.errors[0]}")
     if strict and record.errors:
         raise ParseError("; ".join(record.errors), record.keywords)
+    _warn_of([error for error in record.errors if isinstance(error, Setback)])
     return record.keywords
+
+
+def _without_waiting(path: str, flags: int) -> int:
+    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0))
+
+
+def _listed(plugins: Iterable[Plugin]) -> list[Plugin]:
+    listed = list(plugins)
+    if not all(isinstance(plugin, Plugin) for plugin in listed):
+        raise TypeError('plugins come from load_default_libraries(), which takes names: "hash"')
+    return listed
 
 
 def _read(job: Job, plugins: Iterable[Plugin] | None) -> Record:
@@ -75,7 +87,7 @@ def _read(job: Job, plugins: Iterable[Plugin] | None) -> Record:
     key = (chosen, *map(os.environ.get, _SETTINGS))
     reader = _readers.get(key)
     if reader is None:
-        reader = Reader(load_default_libraries() if chosen is None else list(chosen), Request())
+        reader = Reader(load_default_libraries() if chosen is None else _listed(chosen), Request())
         _readers.clear()
         _readers[key] = reader
     for record in assemble(reader.events(job)):
@@ -101,9 +113,11 @@ def scan(
     pipeline = Pipeline(
         Settings(**settings),
         lambda path, message: failures.append((path, message)),
-        plugins=None if plugins is None else list(plugins),
+        plugins=None if plugins is None else _listed(plugins),
     )
     _warn_of(pipeline.catalog.problems)
+    if isinstance(paths, bytes):
+        raise TypeError("scan takes paths; get_keywords takes a file's content")
     if isinstance(paths, (str, os.PathLike)):
         paths = [paths]
     names = (os.fspath(path) for path in paths)

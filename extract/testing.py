@@ -11,11 +11,15 @@ from typing import Any
 from extract import limits
 from extract.model.errors import ReadingFailed
 from extract.model.job import Job, Request
-from extract.model.keyword import Options, Value
+from extract.model.keyword import Keyword, Options, Value
+from extract.model.mapped import map_file
 from extract.model.record import Record
 from extract.model.vocabulary import KEYWORD_TYPES
+from extract.reading.body import hidden_keywords
+from extract.reading.chain import Chain
 from extract.reading.events import assemble
 from extract.reading.guard import Guard
+from extract.reading.identify import ClaimIndex
 from extract.reading.reader import Reader
 from extract.reading.spool import Spool
 from extract.registry.claims import check_claims
@@ -30,6 +34,8 @@ _FOREIGN = (
     b"Just a line of words.\n",
     random.Random(0).randbytes(5000),
 )
+_CLASSES: dict[str, type | tuple[type, ...]] = {"binary": bytes, "boolean": bool}
+_CLASSES |= {"integer": int, "number": (int, float)}
 
 
 class _StrictGuard(Guard):
@@ -91,27 +97,30 @@ def check_plugin(
 ) -> None:
     """Assert that the extractor in the file `path` keeps the contract.
 
-    It must find something in each sample without an error, use only declared types, and leave
-    foreign files alone. On empty, truncated and corrupted files, none of its functions may raise
-    anything but the interface's own exceptions.
+    Its claims must fit each sample, in which it must find something, without an error. It must keep
+    `prev`, give declared types values of their kind, and leave foreign files alone. On empty,
+    truncated and corrupted files, none of its functions may raise anything but the interface's own
+    exceptions.
     """
     plugin = Catalog().add_file(os.fspath(path))
     plugin.options = options or {}
     check_claims(plugin.claims)
+    plugin.columns()
     name = "sample" + next(iter(plugin.claims.get("extensions", ())), "")
     everything = Request(text=True, children=True, hidden=True, preview=True)
+    samples = list(samples)
+    assert samples, "give at least one sample"
+    for sample in samples:
+        _check_part_in_chain(plugin, sample, name)
     # With no claims it is offered every file, so its own checks are what is tested.
     claims = plugin.claims
     plugin.claims = {"previews": claims.get("previews", [])}
     reader = Reader([plugin], everything)
-    samples = list(samples)
-    assert samples, "give at least one sample"
     for sample in samples:
         record = read_with(reader, sample, name)[0]
         assert not record.errors, f"a sample has errors: {record.errors}"
         assert record.keywords, "nothing was found in a sample"
-        undeclared = {keyword.type for keyword in record.keywords} - KEYWORD_TYPES.keys()
-        assert not undeclared, f"declare these in CLAIMS['types']: {sorted(undeclared)}"
+        _check_keywords(record.keywords)
         for copy in damaged_copies(sample):
             read_with(reader, copy, name)
     for foreign in (b"", *_FOREIGN):
@@ -119,3 +128,30 @@ def check_plugin(
         if not claims.get("fallback"):
             assert record.mimetype is None, f"it took {foreign[:20]!r} for {record.mimetype}"
             assert not record.errors, f"a foreign file is not a damaged one: {record.errors}"
+
+
+def _check_part_in_chain(plugin: Plugin, sample: bytes, name: str) -> None:
+    """Check what a record does not show: the claims, `prev`, and what `hidden` gives."""
+    with Spool() as spool:
+        spool.fill(BytesIO(sample).read, limits.CHILD_BYTES)
+        data = map_file(spool.make_location())
+        try:
+            chain = Chain(name, data, _StrictGuard(), Request())
+            chain.keywords = [Keyword("comment", "found earlier", "earlier")]
+            chain.run(ClaimIndex([plugin]))
+            hidden = {keyword.type for keyword in hidden_keywords(chain)}
+        finally:
+            data.release()
+    # Only other plugins could tell whether a claim on a MIME type fits.
+    assert chain.offered or "mimetypes" in plugin.claims, f"CLAIMS do not fit {sample[:20]!r}"
+    personal = {name for name, declared in KEYWORD_TYPES.items() if declared.personal}
+    assert hidden <= personal, f"--leaks shows only personal types, not {sorted(hidden - personal)}"
+
+
+def _check_keywords(keywords: list[Keyword]) -> None:
+    undeclared = {keyword.type for keyword in keywords} - KEYWORD_TYPES.keys()
+    assert not undeclared, f"declare these in CLAIMS['types']: {sorted(undeclared)}"
+    for name, value in keywords:
+        kind = KEYWORD_TYPES[name].kind
+        fits = isinstance(value, _CLASSES.get(kind, str))
+        assert fits, f"the kind of {name!r} is {kind}, but its value is {value!r:.40}"

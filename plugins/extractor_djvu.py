@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 CLAIMS = {"version": 1, "signatures": [(0, b"AT&TFORM")]}
+_SIGNATURE = b"AT&TFORM"
 _CHUNK = struct.Struct(">4sI")
 _PAGE, _BOOK, _SHARED = b"DJVU", b"DJVM", b"DJVI"
 _COMPRESSED = (b"ANTz", b"METz")
@@ -35,7 +36,7 @@ _BIBTEX_TYPES = {
 
 def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
     kind = data[12:16]
-    if data[:8] != b"AT&TFORM" or kind not in (_PAGE, _BOOK, _SHARED, b"THUM", b"BM44", b"PM44"):
+    if data[:8] != _SIGNATURE or kind not in (_PAGE, _BOOK, _SHARED, b"THUM", b"BM44", b"PM44"):
         return prev
     found = [Keyword("mimetype", "image/vnd.djvu")]
     with parsing("the document", found):
@@ -50,6 +51,8 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
 
 
 def hidden(filename: str, data: Data) -> Iterator[Keyword]:
+    if data[:8] != _SIGNATURE:
+        return
     from extract.formats.personal import is_personal
 
     is_compressed = False

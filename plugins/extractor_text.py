@@ -14,10 +14,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-CLAIMS = {"version": 2, "fallback": True}
+CLAIMS = {"version": 3, "fallback": True}
 _SNIFFED_BYTES = 64 * KB
-# Bells, backspaces, escapes and the end-of-file mark of DOS occur in logs and old documents.
-_TEXT_BYTES = bytes([*range(7, 14), 0x1A, 0x1B, *range(32, 256)])
+# Bells, backspaces, escapes, separators and DOS's end-of-file mark occur in logs and old documents.
+_TEXT_BYTES = bytes([*range(7, 14), *range(0x1A, 256)])
 # libmagic names these formats on a mere mention. Their own plugins have looked, and declined.
 _DECLINED = ("text/html", "application/xhtml+xml", "image/svg+xml", "message/rfc822", "text/troff")
 _LANGUAGES = ("javascript", "python", "/x-c", "/x-c++", "/x-java", "/x-ruby", "/x-asm", "/x-php")
@@ -26,10 +26,14 @@ _MEDIA = ("image/", "audio/", "video/", "font/")
 
 
 def _is_textual(sample: bytes) -> bool:
-    """Exports and crashes leave the odd NUL in text, but no other control character."""
-    foreign = sample.translate(None, _TEXT_BYTES)
-    allowed = len(sample) // 100 + (b"\n" in sample and len(sample) > 20)
-    return len(foreign) <= allowed and not foreign.strip(b"\0")
+    """Exports leave the odd NUL in text, and crashes a run of them, but no other control code."""
+    if not (foreign := sample.translate(None, _TEXT_BYTES)):
+        return True
+    if foreign.strip(b"\0"):
+        return False
+    size = len(sample) - len(foreign)
+    runs = sum(map(bool, sample.split(b"\0")[:-1])) + sample.startswith(b"\0")
+    return runs <= size // 100 + (b"\n" in sample and size >= 20)
 
 
 @once_per_file
@@ -74,7 +78,7 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         # A start in ASCII says nothing of the rest.
         known = None if character_set == "us-ascii" else character_set
         return prev + found + [Keyword("character set", known)]
-    content = "".join(text_windows(data)).removesuffix("\x1a")
+    content = "".join(text_windows(data)).replace("\0", "").removesuffix("\x1a")
     unended = bool(content) and not content.endswith("\n")
     found += [
         Keyword("character set", character_set),

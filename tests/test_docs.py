@@ -94,12 +94,16 @@ def test_a_man_page_has_exactly_its_commands_options(name, program):
 
 def test_the_library_is_documented():
     manual = (ROOT / "man/libextractor.3").read_text()
+    guide = (ROOT / "docs/library.md").read_text()
     for name in extract.__all__:
         assert re.search(rf"^\.BR? {name}\b", manual, re.M), name
         if inspect.isfunction(function := getattr(extract, name)):
-            parameters = ", ".join(inspect.signature(function).parameters)
-            assert re.search(rf'{name} "?\({parameters}\)', manual), name
-    guide = (ROOT / "docs/library.md").read_text()
+            signature = inspect.signature(function)
+            bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+            call = str(inspect.Signature(bare)).replace("'", '"')
+            assert f"{name}{call}" in guide
+            assert f'{name} "{call}"' in manual.replace("\\(dq", '"')
+    assert [name for name in vars(extract.Record("")) if name not in manual] == ["_mimetype"]
     assert {name for name in Settings.__annotations__ if f"`{name}`" not in guide} == {
         "explain",
         "shows_keywords",

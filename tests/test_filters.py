@@ -208,6 +208,30 @@ def test_what_a_hook_changes_is_tidied_and_its_mistakes_are_named(plugin):
     assert "hook edit failed: TypeError: a record's keywords include a tuple" in done.err
 
 
+@pytest.mark.parametrize(
+    ("role", "body", "message"),
+    [
+        ("hook", "extractors = ['thumbnail']", "its attribute extractors must be like"),
+        ("hook", "extractors = {'thumbnail': True}", "its attribute extractors must be like"),
+        ("hook", "writes_to = ['out']", "its attribute writes_to must be like"),
+        ("hook", "def black_list(self, url): pass", "it has none of the methods"),
+        ("hook", "def after_extract(self, r): r.errors.append(ValueError('odd'))", ": odd"),
+        ("filter", "def process(self, r, f): r.errors.append(ValueError('odd')); f(r)", '"odd"'),
+        ("filter", "def process(self, r, f): return r", "must call forward(record), not return"),
+        (
+            "filter",
+            "uses = 1\n    def process(self, r, f): pass",
+            "its attribute uses must be like",
+        ),
+    ],
+)
+def test_a_newcomers_mistake_is_one_line(plugin, role, body, message):
+    plugin(f"{role}_new", f"class {role.title()}:\n    {body}")
+    config = write("c.toml", f'[[{role}]]\nname = "new"')
+    done = run("--json", "--config", config, write("a.html", page()))
+    assert message in done.err + done.out and len(done.err.splitlines()) <= 1
+
+
 def test_a_filter_that_yields_is_refused(plugin):
     plugin("filter_lazy", "class Filter:\n    def process(self, record, forward): yield record")
     assert "not yield" in configured('[[filter]]\nname = "lazy"').err

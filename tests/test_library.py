@@ -29,7 +29,7 @@ def test_a_path_and_its_bytes_give_what_the_command_prints(here):
 def test_failures():
     with pytest.raises(FileNotFoundError):
         get_keywords("missing")
-    with pytest.raises(OSError, match="is a folder"):
+    with pytest.raises(IsADirectoryError):
         get_keywords(".")
     assert Keyword("mimetype", "image/jpeg") in get_keywords(picture()[:30])
     with pytest.raises(ParseError) as damage:
@@ -39,6 +39,21 @@ def test_failures():
         scan("a", where="titel")
     with pytest.raises(TypeError):
         scan("a", recurse=True)
+    with pytest.raises(TypeError, match="scan takes paths"):
+        scan(b"content")
+    with pytest.raises(TypeError, match="load_default_libraries"):
+        get_keywords(b"content", ["ole2"])
+
+
+def test_a_plugins_own_fault_is_a_warning(plugin):
+    plugin("extractor_broken", "def extract(filename, data, prev): return absent")
+    with pytest.warns(RuntimeWarning, match="extractor broken failed: NameError"):
+        assert Keyword("title", "Tide table") in get_keywords(page())
+
+
+def test_a_record_knows_aliases():
+    record = extract.Record("a", [Keyword("author name", "Editor"), Keyword("own", "x")])
+    assert (record.values("author"), record.values("own")) == (["Editor"], ["x"])
 
 
 def test_threads():

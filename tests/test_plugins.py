@@ -1,10 +1,13 @@
 """Discovery, claims, and what a faulty plugin costs."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
 from command import page, picture, records, run, write, zipped
+
+from extract.testing import check_plugin
 
 ACME = """
     from extract import Keyword
@@ -104,6 +107,52 @@ def test_a_broken_plugin_is_named_and_the_rest_works(plugin, source, message):
     assert "title - Tide table" in done.lines
     [line] = done.err.splitlines()
     assert message.replace("PATH", path) in line and path in line
+
+
+def test_a_broken_plugin_keeps_a_leak_check_from_passing(plugin):
+    plugin("extractor_broken", "CLAIMS = {'signature': []}")
+    assert run("--leaks", write("a.txt", "words")).returncode == 1
+
+
+def test_a_missing_plugin_folder_is_named(here):
+    done = run(write("a.txt", "words"), env={"EXTRACT_PLUGIN_PATH": "absent"})
+    assert (done.returncode, done.err) == (0, "extract: absent: No such file or directory\n")
+
+
+@pytest.mark.parametrize(
+    ("source", "option", "message"),
+    [
+        ("def extract(f, d, p): return [Keyword('section', 'x')]", "--json", "return prev +"),
+        ("def columns(): pass", "--csv", "columns() returned NoneType, not a list"),
+        ("def children(f, d): yield Child('a', bytes)", "--children", "bytes, not a stream"),
+    ],
+)
+def test_a_wrong_result_is_named(plugin, source, option, message):
+    head = (
+        "from extract import Child, Keyword\nCLAIMS = {'mimetypes': ['image/*'], 'default': False}"
+    )
+    plugin("extractor_new", f"{head}\ndef extract(f, d, p): return p\n{source}")
+    done = run("-l", "new", option, write("a.jpg", picture(Artist="Quay Studio")))
+    [line] = done.err.splitlines()
+    assert message in line and ("Quay Studio" in done.out or option == "--csv")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (("CLAIMS = {}", "CLAIMS = {'signatures': [(1, b'ACME')]}"), "CLAIMS do not fit"),
+        (("return prev + ", "return "), "return prev +"),
+        (('acme")]', 'acme"), Keyword("title", data[:4])]'), "the kind of 'title' is text"),
+        (('acme")]', 'acme"), Keyword("page count", "soup")]'), "'page count' is integer"),
+        (('acme")]', 'acme"), Keyword("titel", "x")]'), "declare these"),
+        (("CLAIMS = {}", "def hidden(f, d): yield Keyword('comment', 'x')"), "only personal types"),
+    ],
+)
+def test_the_contract_catches_a_mistake(plugin, change, message):
+    source = ACME + "    CLAIMS = {}"
+    check_plugin(plugin("extractor_good", source), [b"ACME"])
+    with pytest.raises(AssertionError, match=re.escape(message)):
+        check_plugin(plugin("extractor_bad", source.replace(*change)), [b"ACME"])
 
 
 def test_damage_keeps_what_was_found(plugin):

@@ -34,7 +34,10 @@ class Invocation:
 
         self._pipeline = Pipeline(settings, self.console.report, self.idle)
         for problem in self._pipeline.catalog.problems:
-            self.console.warn(problem)
+            if settings.leaks:  # without that plugin, no file is known to be clean
+                self.console.report("", problem)
+            else:
+                self.console.warn(problem)
         if total != 1 and os.isatty(2):
             from extract.output.progress_bar import ProgressBar
 

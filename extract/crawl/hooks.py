@@ -63,7 +63,7 @@ class Hooks:
                 before = record.copy().keywords
                 try:
                     method(record)
-                    record.keywords = retidy(record.keywords, plugin.name)
+                    retidy(record, plugin.name)
                 except Exception as error:  # noqa: BLE001 - a stranger's hook can raise anything
                     record.keywords = before
                     record.errors.append(Setback(plugin.describe_failure(error)))

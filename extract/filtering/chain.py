@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from extract.model.record import Record
 
 TYPE_CHECKING = False
@@ -32,7 +30,8 @@ class Link:
         if not self._streaming:
             record.collect()
         try:
-            self._process(record, self._forward)
+            if self._process(record, self._forward) is record:
+                raise TypeError("process must call forward(record), not return it")
         except Exception as error:  # noqa: BLE001 - a stranger's filter can raise anything
             # The record goes no further: the filter may have been there to hold something back.
             self._report(record.path, self._plugin.describe_failure(error))
@@ -43,8 +42,7 @@ class Link:
         if not self._streaming:
             from extract.model.tidy import retidy
 
-            record.keywords = retidy(record.keywords, self.name)
-            record.path = os.fspath(record.path)
+            retidy(record, self.name)
         self.forwarded += 1
         self.next(record)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from extract import limits
 from extract.model.content import Hot, Paragraph
 from extract.model.keyword import Keyword, mimetype_of
+from extract.model.vocabulary import KEYWORD_TYPES, types_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,8 +77,9 @@ class Record:
         return runs
 
     def values(self, type: str) -> list[Value]:
-        """Return the values of one keyword type."""
-        return [keyword.value for keyword in self.keywords if keyword.type == type]
+        """Return the values of one keyword type, or of those that an alias stands for."""
+        names = [type] if type in KEYWORD_TYPES else [type, *types_named(type)]
+        return [keyword.value for keyword in self.keywords if keyword.type in names]
 
     def collect_keywords(self) -> None:
         """Move the streamed keywords into `keywords`, ahead of the others."""

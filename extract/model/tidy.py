@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from extract import limits
 from extract.model.keyword import Keyword
 from extract.model.vocabulary import KEYWORD_TYPES, KeywordType, types_named
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from extract.model.keyword import Value
+    from extract.model.record import Record
 
 _UNDECLARED = KeywordType("", kind="any")
 _DECIMALS = {"duration": 3, "video duration": 3, "audio duration": 3, "subtitle duration": 3}
@@ -44,14 +47,16 @@ def tidy_keywords(keywords: Iterable[Keyword], plugin: str) -> list[Keyword]:
     return kept
 
 
-def retidy(keywords: Iterable[Keyword], plugin: str) -> list[Keyword]:
-    """Tidy all the keywords, after a filter or a hook that may have changed any in place."""
+def retidy(record: Record, plugin: str) -> None:
+    """Tidy a record after a filter or a hook, which may have changed any part of it in place."""
+    record.path = os.fspath(record.path)
+    record.errors[:] = [error if isinstance(error, str) else str(error) for error in record.errors]
     tidied = []
-    for keyword in keywords:
+    for keyword in record.keywords:
         if not isinstance(keyword, Keyword):
             raise TypeError(f"a record's keywords include a {type(keyword).__name__}")
         tidied.append(tidy_keyword(keyword, keyword.plugin or plugin))
-    return tidy_keywords(filter(None, tidied), plugin)
+    record.keywords = tidy_keywords(filter(None, tidied), plugin)
 
 
 def tidy_keyword(keyword: Keyword, plugin: str) -> Keyword | None:

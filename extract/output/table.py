@@ -18,8 +18,15 @@ if TYPE_CHECKING:
 _USEFUL = (
     *("mimetype", "title", "author name", "artist", "album", "subject", "keywords", "from", "to"),
     *("creation date", "modification date", "last saved by", "company", "created by software"),
-    *("page count", "word count", "image dimensions", "video dimensions", "duration"),
-    *("camera make", "camera model", "GPS latitude", "GPS longitude"),
+    *(
+        "page count",
+        "slide count",
+        "word count",
+        "image dimensions",
+        "video dimensions",
+        "duration",
+    ),
+    *("camera make", "camera model", "GPS latitude", "GPS longitude", "encrypted"),
 )
 _NUMBER = re.compile(r"-[0-9.]+")
 
@@ -34,8 +41,8 @@ def columns_for(pipeline: Pipeline) -> list[str]:
     else:
         columns = list(_USEFUL)
         for plugin in pipeline.reader.plugins:
-            if not plugin.claims.get("default", True) and (asked := plugin.function("columns")):
-                columns += asked()
+            if not plugin.claims.get("default", True):
+                columns += plugin.columns()
         columns += ["unknown"] if settings.languages else []
     excluded = {name for given in settings.exclude for name in resolve_type(given)}
     return [name for name in dict.fromkeys(columns) if name not in excluded]

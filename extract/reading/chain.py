@@ -121,6 +121,8 @@ class Chain:
             raise TypeError(f"extract() returned {type(result).__name__}, not a list of Keyword")
         if strangers := set(map(type, result)) - {Keyword}:
             raise TypeError(f"extract() returned a {strangers.pop().__name__} among its keywords")
+        if self.keywords and not any(kept.plugin or kept == self.keywords[0] for kept in result):
+            raise TypeError("extract() left out what others found; return prev + [...]")
         if len(result) > limits.KEYWORDS:
             damage = ParseError(f"only the first {limits.KEYWORDS:,} keywords are shown")
             result = result[: limits.KEYWORDS]

@@ -82,6 +82,8 @@ class Unpacked:
 
     def _copy(self, child: Child, limit: int) -> bool:
         stream = child.open()
+        if not hasattr(stream, "read"):
+            raise TypeError(f"a Child's open() returned {type(stream).__name__}, not a stream")
         try:
             return self._spool.fill(stream.read, limit)
         except OSError as error:

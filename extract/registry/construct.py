@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from os import PathLike
+
 from extract.model.errors import ConfigError
 
 TYPE_CHECKING = False
@@ -14,6 +16,15 @@ if TYPE_CHECKING:
     from extract.registry.plugin import Plugin
 
 _IS_GENERATOR = 0x20  # inspect.CO_GENERATOR
+_EVENTS = ["on_start", "on_finish", "blacklist", "blacklist_size", "on_accept", "on_decline"]
+_EVENTS += ["before_extract", "after_extract", "on_index", "on_unindex"]
+_ATTRIBUTES: dict[str, dict[str, tuple[object, str]]] = {
+    "filter": {"uses": (list | tuple | set | frozenset, '["filesize"]')},
+    "hook": {
+        "extractors": (dict[str, dict[str, object]], '{"thumbnail": {"size": 64}}'),
+        "writes_to": (str | PathLike, '"folder"'),
+    },
+}
 
 
 def construct(
@@ -27,11 +38,22 @@ def construct(
     try:
         if check:
             settings = _checked(settings, parameters(class_of(plugin)))
-        return plugin, class_of(plugin)(**settings)
+        instance = class_of(plugin)(**settings)
+        if not plugin.built_in:
+            _check_attributes(instance, role)
+        return plugin, instance
     except ConfigError as error:
         raise ConfigError(f"{role} {name}: {error}") from error
     except Exception as error:
         raise ConfigError(plugin.describe_failure(error)) from error
+
+
+def _check_attributes(instance: object, role: str) -> None:
+    for name, (kind, example) in _ATTRIBUTES[role].items():
+        if hasattr(instance, name) and not _fits(getattr(instance, name), kind):
+            raise ConfigError(f"its attribute {name} must be like {example}")
+    if role == "hook" and not any(hasattr(instance, n) for n in (*_EVENTS, *_ATTRIBUTES[role])):
+        raise ConfigError(f"it has none of the methods {', '.join(_EVENTS)}")
 
 
 def class_of(plugin: Plugin) -> type:

@@ -48,10 +48,10 @@ class Catalog:
     def _add_folder(self, folder: str, built_in: bool = False) -> None:
         try:
             entries = sorted(os.listdir(folder))
-        except FileNotFoundError:
-            return
         except OSError as error:
-            self.problems.append(f"{folder}: {cause_of(error)}")
+            is_default = os.path.dirname(folder) == places.user_folder()
+            if not (is_default and isinstance(error, FileNotFoundError)):
+                self.problems.append(f"{folder}: {cause_of(error)}")
             return
         prefix = os.path.join(os.path.abspath(folder), "")
         table = read_claims_table(folder) if built_in and TABLE_NAME in entries else {}

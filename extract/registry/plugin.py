@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from _frozen_importlib_external import SourceFileLoader  # importlib.machinery's, already loaded
 
-from extract.model.errors import cause_of
+from extract.model.errors import ConfigError, cause_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,6 +74,28 @@ class Plugin:
         if self.takes(name, "options"):
             return lambda *given, **named: function(*given, **named, options=self.options)
         return function  # type: ignore[no-any-return]
+
+    def check_options(self) -> None:
+        """Let the plugin refuse its options, by a ConfigError that then names it."""
+        self._set_up("check_options")
+
+    def columns(self) -> list[str]:
+        """Return the types that the plugin adds to a table."""
+        names = self._set_up("columns")
+        if not isinstance(names, (list, tuple)):
+            wrong = TypeError(f"columns() returned {type(names).__name__}, not a list of types")
+            raise ConfigError(self.describe_failure(wrong))
+        return list(map(str, names))
+
+    def _set_up(self, name: str) -> object:
+        """Call an optional function that comes before any file. Its faults stop the run."""
+        try:
+            function = self.function(name)
+            return function() if function else []
+        except ConfigError as error:
+            raise ConfigError(f"{self.name}: {error}") from error
+        except Exception as error:
+            raise ConfigError(self.describe_failure(error)) from error
 
     def describe_failure(self, error: BaseException) -> str:
         """Say what went wrong in the plugin, and on which of its lines."""

@@ -82,18 +82,8 @@ class Selection:
         """Return the chosen extractors, after letting each check the options it was given."""
         for plugin in self._chosen.values():
             if plugin.options or not plugin.claims.get("default", True):
-                _check_options(plugin)
+                plugin.check_options()
         return list(self._chosen.values())
-
-
-def _check_options(plugin: Plugin) -> None:
-    try:
-        if check := plugin.function("check_options"):
-            check()
-    except ConfigError as error:
-        raise ConfigError(f"{plugin.name}: {error}") from error
-    except Exception as error:
-        raise ConfigError(plugin.describe_failure(error)) from error
 
 
 def parse_options(text: str) -> Options:

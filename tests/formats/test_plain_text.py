@@ -69,6 +69,19 @@ def test_a_log_with_colours_and_a_stray_nul():
     assert read(source, text=True)[0].text == "failed to start\nretrying"
 
 
+@given(st.integers(1, 100_000), st.sampled_from([b"", b"started again\n"]))
+def test_a_log_after_a_crash(zeros, later):
+    lines = b"the pump has started\n" * 50
+    record = read(lines + bytes(zeros) + later, text=True)[0]
+    assert record.text == (lines + later).decode().strip()
+    assert record.values("character count") == [len(lines + later)]
+
+
+def test_separators_are_text():
+    source = b"Made by makeinfo.\n\n\x1f\nFile: tides.info,  Node: Top\n\nHigh water.\n"
+    assert read(source, text=True)[0].text.endswith("High water.")
+
+
 @pytest.mark.parametrize("count", [1, 5000])
 def test_empty_lines_are_kept_except_at_the_ends(count):
     body = "Heading\n\n\n  indented\nlast line\n\n" * count + "The end"
