@@ -1,6 +1,6 @@
 """Office documents saved as one XML file: Word 2003 XML, XML Spreadsheet 2003 and flat OPC."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from xml.etree.ElementTree import Element
 
@@ -8,13 +8,24 @@ from extract import Child, Data, Keyword, mimetype_of
 from extract.formats.damage import parsing
 from extract.formats.encoded import base64_child
 from extract.formats.markup.root import root_of
-from extract.formats.office_properties import named_property
+from extract.formats.office_properties import (
+    named_property,
+    off_slide_text,
+    speaker_notes,
+    user_property,
+)
 from extract.formats.streams import windows
-from extract.formats.strings import custom_property
-from extract.formats.xml import LOCAL, attribute, check_depth, descendants, stream_elements
+from extract.formats.xml import (
+    LOCAL,
+    attribute,
+    check_depth,
+    descendants,
+    outermost,
+    stream_elements,
+)
 
 CLAIMS = {
-    "version": 1,
+    "version": 2,
     "markers": [b"<w:worddocument", b"<workbook", b":workbook", b"<pkg:package"],
 }
 # Each root element, with the namespace that it must declare.
@@ -56,7 +67,7 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
                 for field in element:
                     found += named_property(LOCAL[field.tag], field.text or "")
             elif name == "CustomDocumentProperties":
-                found += [custom_property(LOCAL[field.tag], field.text) for field in element]
+                found += [user_property(LOCAL[field.tag], field.text) for field in element]
     return prev + found
 
 
@@ -80,10 +91,13 @@ def text(filename: str, data: Data) -> Iterator[str]:
         if LOCAL[element.tag] == "Row":
             cells = (value for cell in element for value in cell if LOCAL[value.tag] == "Data")
             yield "\t".join("".join(value.itertext()) for value in cells)
-        paragraphs = descendants(element, "p")
+        yield from _paragraphs([element])
+
+
+def _paragraphs(elements: Iterable[Element]) -> Iterator[str]:
+    for element in elements:
         # A footnote or a text box is part of the paragraph that holds it.
-        inner = {each for outer in paragraphs for each in outer.iter() if each is not outer}
-        yield from ("".join(_words(each)) for each in paragraphs if each not in inner)
+        yield from ("".join(_words(each)) for each in outermost(element, ("p",)))
 
 
 def children(filename: str, data: Data) -> Iterator[Child]:
@@ -95,12 +109,18 @@ def children(filename: str, data: Data) -> Iterator[Child]:
 
 def hidden(filename: str, data: Data) -> Iterator[Keyword]:
     from extract.formats.links import paths_in
+    from extract.formats.ooxml.settings import SETTINGS, setting_keywords
+    from extract.formats.spreadsheet.xml_2003 import blank_cells
 
     if not _mimetype(data):
         return
+    has_slides = False
     for element in _whole_elements(data):
+        has_slides |= LOCAL[element.tag] in ("sld", "notes")
         for inner in element.iter():
             name = LOCAL[inner.tag]
+            if name in SETTINGS:
+                yield from setting_keywords(inner)
             yield Keyword("reviewer", attribute(inner, "author") or attribute(inner, "Author"))
             if name == "delText":
                 yield Keyword("deleted text", inner.text)
@@ -115,3 +135,19 @@ def hidden(filename: str, data: Data) -> Iterator[Keyword]:
             field_code = inner.text or "" if name == "instrText" else ""
             for source in (field_code, *inner.attrib.values()):
                 yield from (Keyword("local path", path) for path in paths_in(source))
+    if has_slides:
+        yield from _unseen_shapes(data)
+    if root_of(data).local_name == b"workbook":
+        yield from blank_cells(_elements(data))
+
+
+def _unseen_shapes(data: Data) -> Iterator[Keyword]:
+    from extract.formats.ooxml.slide_shapes import extent_of, note_shapes, off_slide_shapes
+
+    sizes = (size for part in _whole_elements(data) for size in descendants(part, "sldSz"))
+    slide_size = extent_of(next(sizes, None))
+    for part in _whole_elements(data):
+        if LOCAL[part.tag] == "notes":
+            yield speaker_notes(_paragraphs(note_shapes(part)))
+        elif LOCAL[part.tag] == "sld":
+            yield off_slide_text(_paragraphs(off_slide_shapes(part, slide_size)))

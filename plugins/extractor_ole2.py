@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from extract.formats.ole import Storage
 
 CLAIMS = {
-    "version": 2,
+    "version": 3,
     "signatures": [
         (0, b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
         (0, b"\x9b\xa5\x21\0"),

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 CLAIMS = {
-    "version": 1,
+    "version": 2,
     "signatures": [(0, b"PK\x03\x04")],
     "members": [
         "[Content_Types].xml",

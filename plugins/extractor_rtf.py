@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-CLAIMS = {"version": 2, "signatures": [(0, b"{\\rtf")], "markers": [b"{\\rtf1"]}
+CLAIMS = {"version": 3, "signatures": [(0, b"{\\rtf")], "markers": [b"{\\rtf1"]}
 
 
 def _is_rtf(data: Data) -> bool:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from extract.formats.strings import split_keywords
+from extract.formats.strings import custom_property, split_keywords
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
 # By their names in OOXML, and in the XML of Office 2003 and of its web pages.
 _TYPES = {
@@ -42,6 +42,11 @@ _TYPES = {
     "presentationformat": "format",
 }
 _COUNTS_IF_ANY = {"notes": "note count", "hiddenslides": "hidden slide count"}
+# Office's own counts and flags, which LibreOffice keeps as the user's when it converts a file.
+_CONVERTED = frozenset(
+    {"AppVersion", "DocSecurity", "HyperlinksChanged", "LinksUpToDate", "ScaleCrop", "ShareDoc"}
+    | {"SharedDoc", "Slides", "Notes", "MMClips", "HiddenSlides"}
+)
 # The bits of DocSecurity (ECMA-376 part 1, 22.2.2.7).
 _SECURITY = {
     1: "password protected",
@@ -66,9 +71,67 @@ def reviewer(name: str) -> Keyword:
     return Keyword("reviewer", None if name.strip() == "Unknown" else name)
 
 
+def user_property(name: str, value: object) -> Keyword:
+    """Report a property from the user's list, unless a converter put it there."""
+    text = str(value or "").strip()
+    if name == "PresentationFormat":
+        return Keyword("format", text)
+    # A person may call a property "Notes" too, but puts words in it.
+    is_count_or_flag = text in ("", "true", "false") or text.replace(".", "", 1).isdecimal()
+    return custom_property(name, None if name in _CONVERTED and is_count_or_flag else value)
+
+
 def hidden_slide(number: int, paragraphs: Iterable[str]) -> Keyword:
     text = " | ".join(filter(None, paragraphs))
     return Keyword("hidden content", f"hidden slide {number}: {text}".removesuffix(": "))
+
+
+def _quoted(label: str, paragraphs: Iterable[str]) -> Keyword:
+    """Without any text the keyword is empty, and so is dropped."""
+    text = " | ".join(filter(None, map(str.strip, paragraphs)))
+    return Keyword("hidden content", f"{label}: {text}" if text else None)
+
+
+def speaker_notes(paragraphs: Iterable[str]) -> Keyword:
+    return _quoted("speaker notes", paragraphs)
+
+
+def off_slide_text(paragraphs: Iterable[str]) -> Keyword:
+    return _quoted("off the slide", paragraphs)
+
+
+def is_off_slide(corners: Sequence[complex], size: complex) -> bool:
+    """Is a shape wholly beyond one edge? Points are `x + yj`, from the slide's top left."""
+    across, down = [point.real for point in corners], [point.imag for point in corners]
+    return bool(corners) and any(
+        (max(places) <= 0 and min(places) < 0) or 0 < extent <= min(places)
+        for places, extent in ((across, size.real), (down, size.imag))
+    )
+
+
+def corners_of(origin: complex, size: complex) -> list[complex]:
+    return [origin, origin + size.real, origin + size, origin + size - size.real]
+
+
+def document_variable(name: str, value: str) -> list[Keyword]:
+    return _with_paths(f"document variable {name}", value)
+
+
+def data_connection(source: str) -> list[Keyword]:
+    """Report a connection string, or the address or the file that data is fetched from."""
+    return _with_paths("data connection", source)
+
+
+def data_query(command: str) -> list[Keyword]:
+    """Report what is asked of such a source: SQL, a table's name or a posted form."""
+    return _with_paths("data query", command)
+
+
+def _with_paths(label: str, text: str) -> list[Keyword]:
+    from extract.formats.links import paths_in
+
+    paths = [Keyword("local path", path) for path in paths_in(text)]
+    return [_quoted(label, [text]), *paths]
 
 
 def unescape(text: str) -> str:

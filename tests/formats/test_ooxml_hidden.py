@@ -75,7 +75,7 @@ def test_presentation():
     assert hidden(samples.pptx()) == {
         "reviewer": ["Editor One"],
         "reviewer comment": ["Shorter"],
-        "hidden content": ["Draft", "hidden slide 2: Losses"],
+        "hidden content": ["Draft", "hidden slide 2: Losses", "speaker notes: Speak up"],
         "local path": ["/Users/sample/barn.png"],
     }
 

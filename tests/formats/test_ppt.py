@@ -36,7 +36,10 @@ def test_what_is_concealed():
     found = facts(presentation(), hidden=True)
     assert found["reviewer"] == ["Żuraw Crew", "Treasurer"]
     assert found["reviewer comment"] == ["Too dear?"]
-    assert found["hidden content"] == ["hidden slide 2: Reserve plan"]
+    assert found["hidden content"] == [
+        "hidden slide 2: Reserve plan",
+        "speaker notes: Speak slowly",
+    ]
     assert found["earlier revisions"] == [1]
     paths = ["D:\\Plans\\quay.dwg", "C:\\Forms\\terms.txt", "C:\\Temp\\terms.txt"]
     assert found["local path"] == paths

@@ -211,7 +211,7 @@ def word_streams(body, footnotes=(), comments=(), tables=(), flags=0):
     struct.pack_into("<HH2xH2xHH", main, 0, 0xA5EC, 193, 0x809, 0x1200 | flags, 0xBF)
     struct.pack_into("<IIH28xHI", main, 0x18, _TEXT_START, bounds[-1], 14, 22, len(main))
     struct.pack_into("<II8xI", main, 0x4C, length(body), length(footnotes), length(comments))
-    struct.pack_into("<H", main, 0x98, 93)
+    struct.pack_into("<H", main, 0x98, 93 if max(tables) < 93 else 136)
     table = b""
     for index, content in tables.items():
         struct.pack_into("<II", main, 0x9A + 8 * index, len(table), len(content))

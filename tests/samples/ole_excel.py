@@ -29,8 +29,8 @@ def _sheet(*records):
     return _begin(0x10) + extent + b"".join(records) + _record(0x0A)
 
 
-def _label(row, column, text):
-    return _record(0x204, struct.pack("<HHH", row, column, 0), _string(text))
+def _label(row, column, text, style=0):
+    return _record(0x204, struct.pack("<HHH", row, column, style), _string(text))
 
 
 def _drawn_text(kind, text):

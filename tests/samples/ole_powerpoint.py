@@ -69,6 +69,21 @@ def _document():
     )
 
 
+def saved(*saves):
+    """Return the stream of these saves, and the place of the last one's record."""
+    stream, edit = b"", 0
+    for save in saves:
+        directory = b""
+        for identity, content in save.items():
+            directory += struct.pack("<II", 1 << 20 | identity, len(stream))
+            stream += content
+        fields = struct.pack("<8xIII8x", edit, len(stream), 1)
+        stream += record(0x1772, directory)
+        edit = len(stream)
+        stream += record(0x0FF5, fields)
+    return stream, edit
+
+
 def presentation(encrypted=False, with_user=True):
     placeholder = group(0xF011, record(0x0BC3, bytes(8)))
     number_field = _text("Page *") + record(0x0FD8, struct.pack("<I", 5))
@@ -89,16 +104,7 @@ def presentation(encrypted=False, with_user=True):
         7: _stored(ole(package("terms.txt", "C:\\Forms\\terms.txt", b"Pay by May.\n"))),
     }
     shapes = [_shape(_text("One\rTwo")), title, _table(["ab", "cd"]), _shape(number_field)]
-    stream, edit = b"", 0
-    for save in (first_save, {3: _page(0x03EE, shapes, notes=300)}):
-        directory = b""
-        for identity, content in save.items():
-            directory += struct.pack("<II", 1 << 20 | identity, len(stream))
-            stream += content
-        fields = struct.pack("<8xIII8x", edit, len(stream), 1)
-        stream += record(0x1772, directory)
-        edit = len(stream)
-        stream += record(0x0FF5, fields)
+    stream, edit = saved(first_save, {3: _page(0x03EE, shapes, notes=300)})
     name = "Żuraw Crew"
     token = 0xF3D1C4DF if encrypted else 0xE391C05F
     user = struct.pack("<IIIH6x", 20, token, edit, len(name)) + name.encode("cp1252", "replace")

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 
 from extract.formats.legacy_office.drawing import picture_children
 from extract.formats.legacy_office.excel import CONTINUE, Workbook, open_workbook
 from extract.formats.legacy_office.excel_concealed import concealed_cells
+from extract.formats.legacy_office.excel_connections import CONNECTION_RECORDS, connection_keywords
 from extract.formats.legacy_office.records import records
 from extract.formats.legacy_office.summary import other_users
 from extract.formats.links import local_path
@@ -87,8 +89,12 @@ def hidden(data: Data) -> Iterator[Keyword]:
     for is_comment, content in _text_boxes(book, book.records(_DRAWN)):
         if is_comment:
             yield Keyword("reviewer comment", content)
-    for _, kind, record in book.records({_NOTE, _LINKED_BOOK, _OLD_LINK, _HYPERLINK}):
-        if kind == _NOTE and book.is_unicode:
+    connections: deque[tuple[int, bytes]] = deque()
+    wanted = {_NOTE, _LINKED_BOOK, _OLD_LINK, _HYPERLINK, *CONNECTION_RECORDS}
+    for _, kind, record in book.records(wanted):
+        if kind in CONNECTION_RECORDS:
+            connections.append((kind, record))
+        elif kind == _NOTE and book.is_unicode:
             yield Keyword("reviewer", book.string(record, 8))
         elif kind == _NOTE:
             yield Keyword("reviewer comment", book.string(record, 4, count_size=2))
@@ -99,6 +105,7 @@ def hidden(data: Data) -> Iterator[Keyword]:
         elif kind == _HYPERLINK:
             yield from (Keyword("local path", local_path(path)) for path in _targets(record))
     yield from concealed_cells(book)
+    yield from connection_keywords(book, connections)
 
 
 def _linked_path(coded: str) -> str | None:

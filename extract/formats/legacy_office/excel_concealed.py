@@ -1,52 +1,91 @@
-"""The cells in a workbook's hidden sheets, rows and columns."""
+"""The cells in a workbook's hidden sheets, rows and columns, and those that a format hides."""
 
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from extract.formats.legacy_office.excel import BOF, Workbook
+from extract.formats.spreadsheet.blank_formats import NOTHING, blank_styles, hidden_by, looks_blank
 from extract.formats.spreadsheet.cells import spell
 from extract.formats.spreadsheet.concealed import Concealed
-from extract.formats.spreadsheet.xls import xls_grids
+from extract.formats.spreadsheet.xls import CELLS, MULRK, xls_grids
 from extract.model.keyword import Keyword
 from extract.model.progress import report_progress
 
-_COLUMNS, _ROW = 0x7D, 0x208
+_COLUMNS, _STYLE, _ROW, _FORMAT = 0x7D, 0xE0, 0x208, 0x41E
 _HIDDEN_COLUMNS, _HIDDEN_ROW = 0x01, 0x20
+
+
+class _Hiding:
+    """What one sheet hides. `blanks` says how much is hidden at a row and a column."""
+
+    def __init__(self, name: str, hidden: bool) -> None:
+        self.cells = Concealed(name, hidden)
+        self.rows: set[int] = set()
+        self.blanks: dict[tuple[int, int], int] = {}
+
+    def note(self, row: int, column: int, value: object) -> None:
+        blank = bool(self.blanks) and looks_blank(
+            self.blanks.get((row, column), NOTHING), isinstance(value, (str, bool))
+        )
+        self.cells.note(spell(value), column, row in self.rows, blank=blank)
 
 
 def concealed_cells(book: Workbook) -> Iterator[Keyword]:
     sheets = _sheets_that_hide(book)
     for name, grid, first_column in xls_grids(book.data) if sheets else ():
-        if name in sheets:
-            sheet, hidden_rows = sheets[name]
+        if sheet := sheets.get(name):
             for row, values in enumerate(grid):
                 for column, value in enumerate(values, first_column):
                     if value != "":
-                        sheet.note(spell(value), column, row in hidden_rows)
+                        sheet.note(row, column, value)
         report_progress()
-    for sheet, _ in sheets.values():
-        yield from sheet.keywords()
+    for sheet in sheets.values():
+        yield from sheet.cells.keywords()
 
 
-def _sheets_that_hide(book: Workbook) -> dict[str, tuple[Concealed, set[int]]]:
-    """Return, by name, each sheet that is hidden in whole or in part, and its hidden rows."""
-    found: dict[str, tuple[Concealed, set[int]]]
-    found = {s.name: (Concealed(s.name, True), set()) for s in book.sheets if s.hidden}
+def _sheet_records(book: Workbook, wanted: set[int]) -> Iterator[tuple[str | None, int, bytes]]:
+    """Yield the wanted records, each with the name of its sheet if it is in one."""
     names = {sheet.start: sheet.name for sheet in book.sheets}
     name = None
-
-    def entry(name: str) -> tuple[Concealed, set[int]]:
-        return found.get(name) or found.setdefault(name, (Concealed(name, False), set()))
-
-    for offset, kind, content in book.records({BOF, _ROW, _COLUMNS}):
+    for offset, kind, content in book.records({BOF, *wanted}):
         if kind == BOF:
             name = names.get(offset)
             report_progress()
-        elif name and kind == _ROW and len(content) > 12 and content[12] & _HIDDEN_ROW:
-            entry(name)[1].add(int.from_bytes(content[:2], "little"))
+        else:
+            yield name, kind, content
+
+
+def _sheets_that_hide(book: Workbook) -> dict[str, _Hiding]:
+    """Return, by name, each sheet that is hidden in whole or in part."""
+    found = {sheet.name: _Hiding(sheet.name, True) for sheet in book.sheets if sheet.hidden}
+    codes = {}
+
+    def entry(name: str) -> _Hiding:
+        return found.get(name) or found.setdefault(name, _Hiding(name, False))
+
+    for name, kind, content in _sheet_records(book, {_ROW, _COLUMNS, _FORMAT}):
+        if name and kind == _ROW and len(content) > 12 and content[12] & _HIDDEN_ROW:
+            entry(name).rows.add(int.from_bytes(content[:2], "little"))
         elif name and kind == _COLUMNS and len(content) > 8 and content[8] & _HIDDEN_COLUMNS:
             first, last = struct.unpack_from("<HH", content)
-            entry(name)[0].hide_columns(first, last - first + 1)
+            entry(name).cells.hide_columns(first, last - first + 1)
+        elif kind == _FORMAT and hidden_by(code := book.string(content, 2)):
+            codes[int.from_bytes(content[:2], "little")] = code
+    if codes:
+        _find_blanks(book, codes, entry)
     return found
+
+
+def _find_blanks(book: Workbook, codes: dict[int, str], entry: Callable[[str], _Hiding]) -> None:
+    styles = (content for _, kind, content in book.records({_STYLE}) if kind == _STYLE)
+    hidden = blank_styles(codes, [int.from_bytes(style[2:4], "little") for style in styles])
+    for name, kind, content in _sheet_records(book, set(CELLS)) if hidden else ():
+        if name and kind in CELLS:
+            row, first = struct.unpack_from("<HH", content)
+            # A run of numbers has a style and four bytes for each, and then its last column.
+            places = range(4, len(content) - 2, 6) if kind == MULRK else (4,)
+            for column, at in enumerate(places, first):
+                if how_much := hidden.get(int.from_bytes(content[at : at + 2], "little")):
+                    entry(name).blanks[row, column] = how_much

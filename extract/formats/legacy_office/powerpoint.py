@@ -61,8 +61,11 @@ class Presentation:
                 self._offsets.setdefault(identity, place)
         return previous if previous < offset else 0
 
+    def has_record(self, identity: int) -> bool:
+        return identity in self._offsets
+
     def record(self, identity: int) -> Record:
-        if identity not in self._offsets:
+        if not self.has_record(identity):
             raise ParseError("the presentation refers to a part that it does not have")
         return Record(self._stream, self._offsets[identity])
 

@@ -13,7 +13,7 @@ from extract.formats.legacy_office.powerpoint_slides import MASTERS, NOTES, SLID
 from extract.formats.legacy_office.records import Record
 from extract.formats.legacy_office.summary import other_users
 from extract.formats.links import local_path
-from extract.formats.office_properties import hidden_slide
+from extract.formats.office_properties import hidden_slide, off_slide_text, speaker_notes
 from extract.formats.ole import Storage, open_ole, root_storage
 from extract.formats.pieces import inflated, piece_child, slices
 from extract.model.content import Child
@@ -23,6 +23,7 @@ from extract.model.mapped import Data
 from extract.model.progress import report_progress
 
 _SLIDE_FACTS, _SHOW_SETTINGS, _HIDDEN_SLIDE = 0x03EF, 0x03F9, 4
+_DOCUMENT_FACTS = 0x03E9
 _SHOWS_MASTER_SHAPES = 1
 _FOOTERS, _FOOTER_SETTINGS = 0x0FD9, 0x0FDA
 # The flags that must be set for a fixed date, a header and a footer to show.
@@ -78,14 +79,21 @@ def hidden(data: Data) -> Iterator[Keyword]:
     yield from other_users(open_ole(data), [presentation.user])
     yield Keyword("earlier revisions", presentation.saves - 1 or None)
     yield from (Keyword("reviewer", string(author)) for author in document.all(*_COMMENT_AUTHORS))
+    facts = document.first(_DOCUMENT_FACTS)
+    slide_size = complex(*facts.unpack("<ii")) if facts else 0
     for number, slide in enumerate(pages(presentation, document, SLIDES).values(), 1):
         record = slide.load()
         settings = record.first(_SHOW_SETTINGS)
         if settings and settings.unpack("<10xH")[0] & _HIDDEN_SLIDE:
             yield hidden_slide(number, slide.paragraphs(record))
+        else:
+            yield off_slide_text(slide.off_slide(record, slide_size))
         for comment in record.all(*_COMMENTS):
             yield Keyword("reviewer", string(comment, 0))
             yield Keyword("reviewer comment", string(comment, 1))
+        report_progress()
+    for page in pages(presentation, document, NOTES).values():
+        yield speaker_notes(page.notes())
         report_progress()
     for path, instance in _PATHS.items():
         for link in document.all(_OBJECTS, *path):

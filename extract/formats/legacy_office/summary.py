@@ -6,8 +6,8 @@ from datetime import datetime
 
 from extract.formats.damage import parsing
 from extract.formats.legacy_office.property_sets import Section, sections
-from extract.formats.office_properties import revision_keywords, security_keywords
-from extract.formats.strings import custom_property, split_keywords
+from extract.formats.office_properties import revision_keywords, security_keywords, user_property
+from extract.formats.strings import split_keywords
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
@@ -107,7 +107,7 @@ def _custom(section: Section) -> Iterator[Keyword]:
         elif isinstance(value, datetime):
             value = value.isoformat().replace("+00:00", "Z")
         if not isinstance(value, bytes):
-            yield custom_property(name, value)
+            yield user_property(name, value)
 
 
 def summary_code_page(root: Storage) -> int:

@@ -14,6 +14,7 @@ from extract.formats.legacy_office.summary import other_users
 from extract.formats.legacy_office.word import WordFile, open_word
 from extract.formats.legacy_office.word_formats import Properties
 from extract.formats.legacy_office.word_runs import Run, Runs
+from extract.formats.legacy_office.word_settings import setting_keywords
 from extract.formats.links import local_path, paths_in_field
 from extract.formats.office_properties import reviewer
 from extract.formats.paragraphs import ParagraphBuilder
@@ -134,6 +135,7 @@ def hidden(data: Data) -> Iterator[Keyword]:
         yield Keyword("local path", local_path(strings.get(index, "")))
     yield from (Keyword("local path", path) for path in paths)
     yield Keyword("earlier revisions", word.fast_saves() or None)
+    yield from setting_keywords(word)
 
 
 def _comments(runs: Iterator[Run]) -> Iterator[str]:

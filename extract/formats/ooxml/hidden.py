@@ -4,21 +4,29 @@ from __future__ import annotations
 
 import re
 from contextlib import closing
+from itertools import islice
 
 from extract.formats.damage import parsing
 from extract.formats.links import local_path, paths_in
-from extract.formats.office_properties import hidden_slide
+from extract.formats.office_properties import (
+    data_connection,
+    hidden_slide,
+    off_slide_text,
+    speaker_notes,
+)
 from extract.formats.ooxml.body import CONTAINERS, Body
 from extract.formats.ooxml.comments import comment_keywords
 from extract.formats.ooxml.package import SHEET, SLIDES, WORD, is_true, targets
 from extract.formats.ooxml.revisions import WordRevisions
+from extract.formats.ooxml.settings import SETTINGS, binary_connections, setting_keywords
 from extract.formats.ooxml.text import slide_parts
 from extract.formats.xml import LOCAL, attribute, check_depth, descendants
+from extract.formats.zip_directory import member_key
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from xml.etree.ElementTree import Element
 
     from extract.formats.ooxml.package import Package
@@ -47,6 +55,7 @@ _LINKS_TO_FILES = ("externallinkpath", "xlpathmissing", "attachedtemplate", "ole
 # Parts that hold nothing but visible values or other programs' data.
 _PASSED_OVER = ("customxml/", "/theme/", "/embeddings/", "sharedstrings", "calcchain", "_xmlsig")
 _CONTAINERS = CONTAINERS | {"sheetData", "sheetDataSet", "Shapes", "Canvas"}
+_SHAPE_LISTS = ("cSld", "spTree")
 # Cells without a formula, which are most of a workbook and name neither a person nor a path.
 _PLAIN_CELLS = re.compile(rb'(?:<c(?: [rst]="\w++")*+(?:/>|><v>[^<]*+</v></c>))++')
 
@@ -58,6 +67,7 @@ def hidden_readers(package: Package) -> Iterator[Iterator[Keyword]]:
         yield _hidden_cells(package)
     elif package.family == SLIDES:
         yield _hidden_slides(package)
+        yield _speaker_notes(package)
     for part in package.parts.names():
         folded = part.lower()
         if folded.endswith(".rels"):
@@ -77,6 +87,11 @@ def _linked(package: Package, listing: str) -> Iterator[Keyword]:
             yield Keyword(
                 "local path", local_path(link.target) or (link.target if rooted else None)
             )
+            if link.kind == "mailmergesource":
+                yield from data_connection(link.target)
+    for part in targets(links, "connections"):
+        if part.lower().endswith(".bin"):
+            yield from binary_connections(package, part)
     for part in targets(links, "comments", "threadedcomment"):
         yield from comment_keywords(package, part)
 
@@ -103,6 +118,8 @@ def _of_element(package: Package, element: Element) -> Iterator[Keyword]:
             yield Keyword("reviewer", _address_in(value) if key == "userId" else value)
         elif key in _PATH_ATTRIBUTES or (key == "val" and name in _PATH_ELEMENTS):
             yield from (Keyword("local path", path) for path in paths_in(value))
+    if name in SETTINGS:
+        yield from setting_keywords(element)
     if name in _PATH_ELEMENTS:
         yield from (Keyword("local path", path) for path in paths_in(element.text or ""))
     elif name == "absPath":
@@ -140,6 +157,38 @@ def _hidden_cells(package: Package) -> Iterator[Keyword]:
 
 
 def _hidden_slides(package: Package) -> Iterator[Keyword]:
+    from extract.formats.ooxml.slide_shapes import extent_of, off_slide_shapes
+
+    sizes = package.nodes(package.main, stop_at=("notesSz",)).named("sldSz")
+    size = extent_of(sizes[0] if sizes else None)
     for number, part in enumerate(dict.fromkeys(slide_parts(package)), 1):
         if not is_true(package.nodes(part, stop_at=("cSld",)).attrib.get("show", "1")):
             yield hidden_slide(number, Body(package).paragraphs(part))
+        else:
+            outside = _shape_text(package, part, lambda tree: off_slide_shapes(tree, size))
+            yield off_slide_text(outside)
+
+
+def _speaker_notes(package: Package) -> Iterator[Keyword]:
+    from extract.formats.ooxml.slide_shapes import note_shapes
+
+    slides = dict.fromkeys(slide_parts(package))
+    linked = (
+        part for slide in slides for part in targets(package.relationships(slide), "notesslide")
+    )
+    # A tool that removes a slide may leave its notes behind.
+    parts = map(member_key, (*linked, *package.parts_of_type(".notesslide+xml")))
+    for part in dict.fromkeys(parts):
+        yield speaker_notes(_shape_text(package, part, note_shapes))
+
+
+def _shape_text(
+    package: Package, part: str, choose: Callable[[Element], Iterator[Element]]
+) -> Iterator[str]:
+    body = Body(package)
+    with parsing(part):
+        for unit in islice(package.elements(part, _SHAPE_LISTS), 1, None):
+            if LOCAL[unit.tag] not in _SHAPE_LISTS:
+                check_depth(unit)
+                # The versions in an AlternateContent repeat one text.
+                yield from dict.fromkeys(text for s in choose(unit) for text in body.of_element(s))

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from extract.formats.office_properties import named_property, unescape
+from extract.formats.office_properties import named_property, unescape, user_property
 from extract.formats.ooxml.package import SHEET, VISIO, XPS, targets
-from extract.formats.strings import custom_property
 from extract.model.keyword import Keyword
 
 TYPE_CHECKING = False
@@ -49,7 +48,7 @@ def _standard(node: Node) -> Iterator[Keyword]:
 def _custom(node: Node) -> Iterator[Keyword]:
     for value in node.children:
         if not value.name.endswith("blob"):
-            yield custom_property(unescape(node.attrib.get("name", "")), unescape(value.text))
+            yield user_property(unescape(node.attrib.get("name", "")), unescape(value.text))
 
 
 def _thumbnail(package: Package) -> Iterator[Keyword]:

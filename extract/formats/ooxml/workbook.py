@@ -77,6 +77,14 @@ def wide_string(body: bytes, at: int) -> str:
     return body[at + 4 : at + 4 + 2 * length].decode("utf-16-le", "replace")
 
 
+def wide_strings(body: bytes, at: int) -> Iterator[str]:
+    """Yield the strings that fill the rest of a record."""
+    while at < len(body):
+        text = wide_string(body, at)
+        yield text
+        at += 4 + len(text.encode("utf-16-le"))
+
+
 def records(package: Package, part: str) -> Iterator[tuple[int, bytes]]:
     """Yield the type and body of each record. Both type and size have seven bits to a byte."""
     chunks = package.parts.chunks(part)

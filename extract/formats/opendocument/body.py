@@ -41,6 +41,11 @@ def repeats(element: Element, name: str) -> int:
     return max(int(count[:10]), 1) if count.isdecimal() else 1
 
 
+def stored_value(cell: Element) -> list[str]:
+    """Return the value in a cell's attributes as its one paragraph, if it has one."""
+    return [value for name in _VALUES if (value := attribute(cell, name))][:1]
+
+
 class Body:
     def __init__(self) -> None:
         self.styles = Styles()
@@ -76,7 +81,7 @@ class Body:
                         self._block(child, comments, False)
             elif len(cell.attrib) > 1:
                 # Only generators leave out the text that shows a value.
-                paragraphs = [value for name in _VALUES if (value := attribute(cell, name))][:1]
+                paragraphs = stored_value(cell)
             else:
                 paragraphs = []
             if paragraphs:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from extract import limits
+from extract.formats.office_properties import user_property
 from extract.formats.opendocument.document import CONTENT, META
-from extract.formats.strings import custom_property, split_keywords
+from extract.formats.strings import split_keywords
 from extract.formats.xml import LOCAL, attribute, parse_root
 from extract.model.keyword import Keyword
 
@@ -47,14 +48,6 @@ _COUNTS = {
 _COUNTS_IF_ANY = {"table-count": "table count", "image-count": "image count"}
 # Word's own properties, which LibreOffice keeps as the user's when it converts a file.
 _ADOPTED = {"Company": "company", "Manager": "manager"}
-_WORD_FLAGS = (
-    "AppVersion",
-    "DocSecurity",
-    "HyperlinksChanged",
-    "LinksUpToDate",
-    "ScaleCrop",
-    "ShareDoc",
-)
 _SECONDS = {"D": 86_400, "H": 3600, "M": 60, "S": 1}
 _LONGEST_TAG = 4 * limits.KB
 
@@ -85,8 +78,8 @@ def _of_node(node: Node) -> Iterator[Keyword]:
         name = attribute(node, "name")
         if name in _ADOPTED:
             yield Keyword(_ADOPTED[name], node.text)
-        elif name not in _WORD_FLAGS:
-            yield custom_property(name, node.text)
+        else:
+            yield user_property(name, node.text)
     elif node.name == "template":
         yield Keyword("template", attribute(node, "title") or attribute(node, "href"))
     elif node.name == "editing-duration":

@@ -19,13 +19,14 @@ if TYPE_CHECKING:
     from extract.formats.opendocument.document import Document
     from extract.formats.spreadsheet.cells import Rows, Sheets
 
+STYLE_LISTS = ("styles", "automatic-styles")
 _DECLARATIONS = ("footer-decl", "header-decl")
 
 
 def walk(
     document: Document, body: Body, containers: frozenset[str] = CONTAINERS
 ) -> Iterator[tuple[str, Element]]:
-    """Yield the master pages and then the content, by local name, with their styles defined."""
+    """Yield the styles, the master pages and the content by local name, defining the styles."""
     damage = None
     for part in (STYLES, CONTENT) if document.parts else (CONTENT,):
         try:
@@ -33,10 +34,9 @@ def walk(
             next(elements, None)
             for element in elements:
                 name = LOCAL[element.tag]
-                if name in ("styles", "automatic-styles"):
+                if name in STYLE_LISTS:
                     body.styles.define(element)
-                else:
-                    yield name, element
+                yield name, element
         except ParseError as error:
             damage = error  # the text can do without its styles
     if damage:
@@ -56,7 +56,7 @@ def document_text(document: Document) -> Iterator[str]:
                 yield Hot(attribute(element, "name"))
             elif name in _DECLARATIONS:
                 yield element.text or ""
-            elif name not in CONTAINERS:
+            elif name not in CONTAINERS and name not in STYLE_LISTS:
                 yield from body.paragraphs(element)
     # In a text document one page style leads to the next, so any of them may be in use.
     used = masters.keys() if document.is_text else body.styles.master_pages

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from extract.formats.links import local_path, paths_in_field
-from extract.formats.office_properties import reviewer
+from extract.formats.office_properties import (
+    data_connection,
+    data_query,
+    document_variable,
+    reviewer,
+)
 from extract.formats.personal import is_personal
 from extract.formats.rtf.embedded import OleObject
 from extract.formats.rtf.properties import info_keywords, user_properties
-from extract.formats.rtf.syntax import subgroups
+from extract.formats.rtf.syntax import group_name, subgroups
 from extract.formats.rtf.walker import Destination, Walker
 from extract.limits import MB, RTF_VALUE_BYTES
 from extract.model.errors import ParseError
@@ -21,6 +28,10 @@ if TYPE_CHECKING:
 
 # The header's keywords come from the first of these groups, and only if it is near the start.
 _PROPERTIES = {b"info": info_keywords, b"userprops": user_properties}
+_MERGE_SOURCES = frozenset(
+    b"mmconnectstr mmconnectstrdata mmdatasource mmheadersource mmodsoudl mmodsoudldata"
+    b" mmodsosrc".split()
+)
 
 
 def hidden_keywords(source: Source) -> Iterator[Keyword]:
@@ -42,9 +53,37 @@ def _group_keywords(walker: Walker, group: Destination) -> Iterator[Keyword]:
         yield from map(reviewer, walker.text_of(group.start, group.end).split(";"))
     elif group.name in _PROPERTIES:
         yield from filter(is_personal, _PROPERTIES[group.name](walker, group.start, group.end))
+    elif group.name == b"docvar":
+        spans = islice(subgroups(walker.source, group.start, group.end), 2)
+        name, value, *_ = *(walker.text_of(*span) for span in spans), "", ""
+        yield from document_variable(name, value)
+    elif group.name == b"mailmerge":
+        yield from _mail_merge(walker, group)
     else:
         for target in _link_targets(walker, group):
             yield Keyword("local path", local_path(target))
+
+
+def _mail_merge(walker: Walker, group: Destination) -> Iterator[Keyword]:
+    source = walker.source
+    for outer in subgroups(source, group.start, group.end):
+        has_settings = group_name(source, outer[0])[0] == b"mmodso"
+        for start, end in subgroups(source, *outer) if has_settings else [outer]:
+            name = group_name(source, start)[0]
+            if name == b"mmquery":
+                yield from data_query(walker.text_of(start, end))
+            elif name in _MERGE_SOURCES:
+                text = walker.text_of(start, end)
+                yield from data_connection(_from_hex(text) if name.endswith(b"data") else text)
+
+
+def _from_hex(digits: str) -> str:
+    """Decode UTF-16 in hexadecimal. Anything else is shown as it is written."""
+    try:
+        text = bytes.fromhex(digits).decode("utf-16-le").rstrip("\0")
+    except ValueError:
+        return digits
+    return text if text.isprintable() else digits
 
 
 def _link_targets(walker: Walker, group: Destination) -> list[str]:

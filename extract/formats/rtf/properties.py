@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from extract.formats.office_properties import revision_keywords
+from extract.formats.office_properties import revision_keywords, user_property
 from extract.formats.rtf.syntax import group_end, group_name, numbers, subgroups
 from extract.formats.rtf.walker import Walker
-from extract.formats.strings import custom_property, split_keywords
+from extract.formats.strings import split_keywords
 from extract.limits import KB
 from extract.model.keyword import Keyword
 
@@ -121,4 +121,4 @@ def user_properties(walker: Walker, start: int, end: int) -> Iterator[Keyword]:
         if name == b"propname":
             label = walker.text_of(*span).strip()
         elif name == b"staticval" and not label.startswith("_PID_"):
-            yield custom_property(label, walker.text_of(*span))
+            yield user_property(label, walker.text_of(*span))

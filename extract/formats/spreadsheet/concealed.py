@@ -5,28 +5,32 @@ from __future__ import annotations
 from extract.limits import QUOTED_CELLS
 from extract.model.keyword import Keyword
 
-_LAST_COLUMN = 16_384
+LAST_COLUMN = 16_384
 
 
 class Concealed:
     def __init__(self, sheet_name: str, sheet_hidden: bool) -> None:
         self._name = sheet_name
         self._sheet_hidden = sheet_hidden
-        self._columns = bytearray(_LAST_COLUMN)
+        self._columns = bytearray(LAST_COLUMN)
         self._quoted: dict[str, list[str]] = {}
 
     def hide_columns(self, first: int, count: int) -> None:
-        span = range(_LAST_COLUMN)[max(first, 0) : max(first + count, 0)]
+        span = range(LAST_COLUMN)[max(first, 0) : max(first + count, 0)]
         self._columns[span.start : span.stop] = b"\1" * len(span)
 
-    def note(self, text: str, column: int, row_hidden: bool, repeats: int = 1) -> None:
-        """Look at a cell that is not empty."""
+    def note(
+        self, text: str, column: int, row_hidden: bool, repeats: int = 1, blank: bool = False
+    ) -> None:
+        """Look at a cell that is not empty, though its number format may make it look `blank`."""
         if self._sheet_hidden:
             place = "hidden sheet"
         elif row_hidden:
             place = "hidden rows of sheet"
         elif self._columns.find(1, column, column + repeats) >= 0:
             place = "hidden columns of sheet"
+        elif blank:
+            place = "cells formatted as blank in sheet"
         else:
             return
         cells = self._quoted.setdefault(place, [])

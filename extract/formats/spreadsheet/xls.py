@@ -28,9 +28,9 @@ if TYPE_CHECKING:
     Grids = Iterator[tuple[str, Iterable[Iterable[object]], int]]
 
 _RECORD = struct.Struct("<HH")
-_BOF, _EOF, _FILEPASS, _DIMENSIONS, _SST, _MULRK = 0x809, 0x0A, 0x2F, 0x200, 0xFC, 0xBD
+_BOF, _EOF, _FILEPASS, _DIMENSIONS, _SST, MULRK = 0x809, 0x0A, 0x2F, 0x200, 0xFC, 0xBD
 # FORMULA, NUMBER, LABEL, BOOLERR, RK, RSTRING, LABELSST and MULRK begin with a row and a column.
-_CELLS = frozenset((0x06, 0x203, 0x204, 0x205, 0x27E, 0xD6, 0xFD, _MULRK))
+CELLS = frozenset((0x06, 0x203, 0x204, 0x205, 0x27E, 0xD6, 0xFD, MULRK))
 # Empty cells that Calamine may hold beyond one for each byte of the workbook.
 _SPARE_CELLS = 200_000
 
@@ -99,9 +99,9 @@ def _suits_calamine(stream: bytes) -> bool:
             previous = kind
             kind, size = unpack(stream, at)
             at += 4
-            if kind in _CELLS:
+            if kind in CELLS:
                 row, column = unpack(stream, at)
-                if kind == _MULRK:
+                if kind == MULRK:
                     column += size // 6
                 if row >= height:
                     height = row + 1

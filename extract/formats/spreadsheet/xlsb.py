@@ -5,7 +5,8 @@ from __future__ import annotations
 import struct
 
 from extract.formats.damage import parsing
-from extract.formats.ooxml.workbook import records, wide_string
+from extract.formats.ooxml.workbook import records, wide_string, wide_strings
+from extract.formats.spreadsheet.blank_formats import NOTHING, looks_blank
 from extract.formats.spreadsheet.cells import add_cell, spell, without_codes
 from extract.formats.spreadsheet.xlsx import XmlCells
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _ROW, _RK, _BOOLEAN, _REAL, _STRING, _SHARED = 0, 2, 4, 5, 6, 7
 _FORMULA_STRING, _FORMULA_NUMBER, _FORMULA_BOOLEAN, _RICH_STRING = 8, 9, 10, 62
 _VALUES = frozenset((_RK, *range(_BOOLEAN, _FORMULA_BOOLEAN + 1), _RICH_STRING))
+_NUMBERS = (_RK, _REAL, _FORMULA_NUMBER)
 _SHARED_STRING, _FORMAT, _STYLE, _COLUMNS, _MARGINS, _BEGIN_CELL_STYLES = 19, 44, 47, 60, 479, 617
 _COMMENT_AUTHOR, _COMMENT_TEXT = 632, 637
 _CELL = struct.Struct("<IH2x")  # column, style
@@ -37,7 +39,9 @@ class BinaryCells(XmlCells):
                         add_cell(cells, column - following, text)
                         following = column + 1
                         if concealed:
-                            concealed.note(text, column, row_hidden)
+                            hidden = self.blank_styles.get(style, NOTHING)
+                            blank = looks_blank(hidden, kind not in _NUMBERS)
+                            concealed.note(text, column, row_hidden, blank=blank)
                 elif kind == _ROW:
                     if cells:
                         yield cells
@@ -46,7 +50,7 @@ class BinaryCells(XmlCells):
                     first, last = struct.unpack_from("<II", body)
                     concealed.hide_columns(first, last - first + 1)
                 elif kind == _MARGINS:
-                    self.margins += map(without_codes, _margins(body))
+                    self.margins += map(without_codes, wide_strings(body, 2))
         if cells:
             yield cells
 
@@ -83,14 +87,6 @@ class BinaryCells(XmlCells):
             elif kind == _STYLE:
                 formats.append(int.from_bytes(body[2:4], "little"))
         return codes, formats
-
-
-def _margins(body: bytes) -> Iterator[str]:
-    at = 2
-    while at < len(body):
-        text = wide_string(body, at)
-        yield text
-        at += 4 + len(text.encode("utf-16-le"))
 
 
 def binary_comments(package: Package, part: str) -> Iterator[tuple[bool, str]]:

@@ -6,10 +6,12 @@ Calamine would hold each sheet whole, as a rectangle that reaches its furthest c
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
 from extract.formats.damage import parsing
 from extract.formats.office_properties import unescape
 from extract.formats.ooxml.package import is_true, targets
+from extract.formats.spreadsheet.blank_formats import NOTHING, blank_styles, hidden_by, looks_blank
 from extract.formats.spreadsheet.cells import (
     NUMBER,
     add_cell,
@@ -19,7 +21,7 @@ from extract.formats.spreadsheet.cells import (
     without_codes,
 )
 from extract.formats.spreadsheet.shared_strings import SharedStrings
-from extract.formats.xml import LOCAL
+from extract.formats.xml import LOCAL, parse_nodes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,6 +43,7 @@ _SIGNS_OF_HIDING = (
     re.compile(b"!ENTITY"),
 )
 _LONGEST_SIGN = 16
+_AFTER_NUMBER_FORMATS = ("fonts", "fills", "borders", "cellStyleXfs", "cellXfs")
 
 
 class XmlCells:
@@ -64,9 +67,23 @@ class XmlCells:
     def close(self) -> None:
         self.strings.close()
 
+    @cached_property
+    def blank_styles(self) -> dict[int, int]:
+        """How much is hidden by each style whose number format shows nothing."""
+        for part in targets(self._links, "styles"):
+            if self.workbook.binary or self._has_blank_format(part):
+                return blank_styles(*self._formats(part))
+        return {}
+
+    def _has_blank_format(self, part: str) -> bool:
+        """The formats come first, so most workbooks are spared the reading of their styles."""
+        head = parse_nodes(self.package.parts.chunks(part), part, _AFTER_NUMBER_FORMATS)
+        formats = (each for listing in head.named("numFmts") for each in listing.children)
+        return any(hidden_by(each.attrib.get("formatCode", "")) for each in formats)
+
     def may_hide_cells(self, part: str) -> bool:
         """Search a sheet's bytes, which is many times faster than reading its rows."""
-        if self.workbook.binary:
+        if self.workbook.binary or self.blank_styles:
             return True
         tail = b""
         for chunk in self.package.parts.chunks(part):
@@ -119,8 +136,13 @@ class XmlCells:
             add_cell(cells, column - following, text)
             following = column + 1
             if concealed:
-                concealed.note(text, column, _is_hidden(row, "ht"))
+                blank = bool(self.blank_styles) and self._looks_blank(cell)
+                concealed.note(text, column, _is_hidden(row, "ht"), blank=blank)
         return cells
+
+    def _looks_blank(self, cell: Element) -> bool:
+        hidden = self.blank_styles.get(_whole_number(cell, "s"), NOTHING)
+        return looks_blank(hidden, cell.get("t", "n") not in ("n", "d"))
 
     def _column_number(self, letters: str) -> int:
         number = 0
@@ -171,7 +193,11 @@ class XmlCells:
 
 
 def _format_number(element: Element) -> int:
-    number = element.get("numFmtId", "")
+    return _whole_number(element, "numFmtId")
+
+
+def _whole_number(element: Element, name: str) -> int:
+    number = element.get(name, "")
     return int(number) if number.isdecimal() else 0
 
 
