@@ -125,7 +125,7 @@ PROTECTED_WORKBOOK_BYTES = 256 * MB
 PASSWORD_HASH_ROUNDS = 1_000_000
 # Empty cells in a row between two filled ones. A longer run is printed as this many.
 EMPTY_CELLS = 64
-# Cells that --leaks quotes from a hidden sheet, or its hidden rows or columns. Then an ellipsis.
+# Cells that --leaks quotes from one sheet for each way of hiding them. Then an ellipsis.
 QUOTED_CELLS = 100
 # Copies of a row or cell that an OpenDocument file marks as repeated. Further ones are left out.
 ODF_REPEATS = 16_384
