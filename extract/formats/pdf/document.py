@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import re
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from io import BytesIO
 
@@ -75,20 +75,31 @@ def reading(
 
     Do not yield from inside: the caller's own use of pypdf would be silenced too.
     """
-    with _LOGGER_LOCK, pypdf.apply_configuration(_configuration(unpacked_bytes)):
+    configuration = _configuration(unpacked_bytes)
+    # Setting pypdf up costs more than reading a small part, so an inner guard does not repeat it.
+    is_set_up = pypdf.get_configuration() == configuration
+    with (
+        nullcontext() if is_set_up else _set_up(configuration),
+        parsing(what, found, *LIBRARY_ERRORS),
+    ):
+        try:
+            yield
+        except LimitReachedError as error:
+            # pypdf raises this for loops too, and only the wording tells them apart.
+            if str(error).startswith("Declared stream length"):
+                raise ParseError(over_limit(what, PDF_STREAM_BYTES)) from error
+            if str(error).startswith("Limit reached while decompressing"):
+                raise ParseError(over_limit(what, unpacked_bytes)) from error
+            raise
+
+
+@contextmanager
+def _set_up(configuration: pypdf.Configuration) -> Iterator[None]:
+    with _LOGGER_LOCK, pypdf.apply_configuration(configuration):
         level = _LOGGER.level
         _LOGGER.setLevel(logging.CRITICAL)
         try:
-            with parsing(what, found, *LIBRARY_ERRORS):
-                try:
-                    yield
-                except LimitReachedError as error:
-                    # pypdf raises this for loops too, and only the wording tells them apart.
-                    if str(error).startswith("Declared stream length"):
-                        raise ParseError(over_limit(what, PDF_STREAM_BYTES)) from error
-                    if str(error).startswith("Limit reached while decompressing"):
-                        raise ParseError(over_limit(what, unpacked_bytes)) from error
-                    raise
+            yield
         finally:
             _LOGGER.setLevel(level)
 
