@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import textwrap
-import zipfile
 from io import BytesIO
 from pathlib import Path
 
@@ -43,14 +42,6 @@ def write(path, content=""):
 def page(title="Tide table", body="", **meta):
     tags = "".join(f'<meta name="{name}" content="{value}">' for name, value in meta.items())
     return f'<!doctype html><meta charset="utf-8"><title>{title}</title>{tags}<body>{body}'.encode()
-
-
-def zipped(members):
-    buffer = BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def picture(size=(64, 48), kind="JPEG", **exif_tags):

@@ -1,4 +1,6 @@
 import os
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from command import write
@@ -38,3 +40,44 @@ def plugin(here, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("EXTRACT_PLUGIN_PATH", str(folder))
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # tests rewrite a plugin within a second
     return lambda name, source: write(folder / f"{name}.py", source)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        self.server.credentials = self.headers["Authorization"]
+        status, headers, pieces = self.server.answer(self.path)
+        self.send_response(status)
+        for header in headers.items():
+            self.send_header(*header)
+        try:
+            self.end_headers()
+            for piece in pieces:
+                self.wfile.write(piece)
+        except ConnectionError:
+            pass  # the command has refused the rest
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def start_server(here, monkeypatch):
+    """Return a function that starts a web server on loopback.
+
+    Set the server's `answer` to a function from a path to a status, headers and the body's pieces.
+    """
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    servers = []
+
+    def start():
+        server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        server.asked, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        servers.append(server)
+        return server
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()

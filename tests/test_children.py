@@ -1,9 +1,11 @@
 import gzip
-import io
 from email.message import EmailMessage
 
 import pytest
-from command import page, picture, records, run, write, zipped
+from command import page, picture, records, run, write
+from samples import office_zip
+from samples.archives import zip_file
+from samples.printed import encrypted_pdf, pdf, pdf_objects
 
 from extract import limits
 from extract.testing import read
@@ -12,33 +14,24 @@ CORE = (
     '<coreProperties xmlns="http://schemas.openxmlformats.org/package/2006/metadata/core-properties"'
     ' xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:creator>{}</dc:creator></coreProperties>'
 )
-RELATIONSHIP = "http://schemas.openxmlformats.org/{}/2006/relationships"
 
 
 def docx(author, text, **more):
-    package, office = RELATIONSHIP.format("package"), RELATIONSHIP.format("officeDocument")
-    return zipped(
-        {
-            "[Content_Types].xml": '<Types xmlns="http://schemas.openxmlformats.org/package/2006/'
-            'content-types"><Override PartName="/word/document.xml" ContentType="application/vnd.'
-            'openxmlformats-officedocument.wordprocessingml.document.main+xml"/></Types>',
-            "_rels/.rels": f'<Relationships xmlns="{package}"><Relationship Id="a" '
-            f'Target="word/document.xml" Type="{office}/officeDocument"/><Relationship Id="b" '
-            f'Target="core.xml" Type="{package}/metadata/core-properties"/></Relationships>',
-            "core.xml": CORE.format(author),
-            "word/document.xml": '<w:document xmlns:w="http://schemas.openxmlformats.org/'
-            f'wordprocessingml/2006/main"><w:body><w:p><w:r><w:t>{text}</w:t></w:r></w:p>'
-            "</w:body></w:document>",
-        }
-        | more
-    )
+    """A document whose only property is its author."""
+    properties = {
+        "docProps/core.xml": CORE.format(author),
+        "docProps/app.xml": "<all/>",
+        "docProps/custom.xml": "<all/>",
+    }
+    whole = office_zip.docx(office_zip.paragraph(text), parts=more)
+    return zip_file(office_zip.unzipped(whole) | properties)
 
 
 def test_a_docx_in_a_zip_in_a_mail(here):
     mail = EmailMessage()
     mail["From"], mail["To"], mail["Subject"] = "a@example.org", "b@example.org", "Rota"
     mail.set_content("See the attachment.")
-    archive = zipped({"b.docx": docx("Harbour Office", "Mend the nets")})
+    archive = zip_file({"b.docx": docx("Harbour Office", "Mend the nets")})
     mail.add_attachment(archive, "application", "zip", filename="a.zip")
     *_, inner = records("--children", "--text", write("m.eml", bytes(mail)))
     assert (inner["path"], inner["parent"]) == ("m.eml!/a.zip!/b.docx", "m.eml!/a.zip")
@@ -49,7 +42,7 @@ def test_a_docx_in_a_zip_in_a_mail(here):
 
 
 def test_member_names_are_never_paths(here):
-    found = records("--children", write("in/a.zip", zipped({"../escaped.html": page()})))
+    found = records("--children", write("in/a.zip", zip_file({"../escaped.html": page()})))
     assert found[1]["keywords"]["title"] == ["Tide table"]
     assert [path.name for path in here.rglob("*")] == ["in", "a.zip"]
 
@@ -57,7 +50,7 @@ def test_member_names_are_never_paths(here):
 def test_depth_limit():
     nested = b"core"
     for _ in range(limits.CHILD_DEPTH + 5):
-        nested = zipped({"in": nested})
+        nested = zip_file({"in": nested})
     found = read(nested, children=True)
     assert len(found) == limits.CHILD_DEPTH + 2 and "levels deep" in found[-1].errors[0]
 
@@ -73,7 +66,7 @@ def test_depth_limit():
 def test_other_limits(monkeypatch, limit, value, message, count):
     monkeypatch.setattr(limits, limit, value)
     monkeypatch.setattr(limits, "UNPACKED_RATIO", 1)
-    found = read(zipped({str(n): "x" * 1000 for n in range(5)}), children=True)
+    found = read(zip_file({str(n): "x" * 1000 for n in range(5)}), children=True)
     assert len(found) == count and message in found[-1].errors[0]
 
 
@@ -102,23 +95,13 @@ def test_clean_files_pass_in_silence(here):
     assert (done.returncode, done.out, done.err) == (0, "", "")
 
 
-def locked_pdf():
-    from pypdf import PdfWriter
-
-    writer, buffer = PdfWriter(), io.BytesIO()
-    writer.add_blank_page(10, 10)
-    writer.encrypt("secret", algorithm="AES-256")
-    writer.write(buffer)
-    return buffer.getvalue()
-
-
 @pytest.mark.parametrize(
     "content",
-    [bytes(range(256)), picture()[:30], locked_pdf()],
+    [bytes(range(256)), picture()[:30], encrypted_pdf(pdf(pdf_objects()), "secret", "AES-256")],
     ids=["unknown", "damaged", "encrypted"],
 )
 def test_what_cannot_be_checked_is_never_clean(here, content):
-    done = run("--leaks", "--where", "title", write("a.zip", zipped({"inner": content})))
+    done = run("--leaks", "--where", "title", write("a.zip", zip_file({"inner": content})))
     assert done.returncode == 1
     assert done.err.startswith("extract: a.zip!/inner: not ") and "checked" in done.err
 

@@ -9,7 +9,8 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from command import page, program, records, run, write, zipped
+from command import page, program, records, run, write
+from samples.archives import zip_file
 
 distributed = pytest.importorskip("distributed")
 
@@ -48,7 +49,7 @@ def test_a_cluster_gives_the_local_output_even_if_a_worker_is_killed(plugin, her
     )
     for number in range(500):
         write(f"d/{number:03}.html", page(f"Page {number}", "words"))
-    write("d/a.zip", zipped({"in.html": page()}))
+    write("d/a.zip", zip_file({"in.html": page()}))
     arguments = ["--text", "--children", "--timeout", "2", "-H", "md5", "-R", "d", "missing"]
     local = records(*arguments)
     assert len(local) == 503 and sum(bool(record["errors"]) for record in local) == 3

@@ -9,7 +9,8 @@ import sys
 
 import pybtex.database
 import pytest
-from command import ROOT, page, picture, program, records, run, write, zipped
+from command import ROOT, page, picture, program, records, run, write
+from samples.archives import zip_file
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -199,7 +200,7 @@ def test_text_and_hot_text():
 
 
 def test_explain_tells_why_and_shows_children():
-    out = run("--explain", write("a.zip", zipped({"in.html": page()}))).out
+    out = run("--explain", write("a.zip", zip_file({"in.html": page()}))).out
     assert "zip: fallback: signature" in out and "Child a.zip!/in.html" in out
     assert "Keywords from html:" in out
 

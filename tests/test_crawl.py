@@ -1,7 +1,5 @@
 import os
-import threading
 from base64 import b64encode
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from command import page, picture, records, run, write
@@ -65,42 +63,24 @@ def test_a_listing_sorted_on_disk_is_complete_and_in_order(tmp_path_factory, mon
 
 
 @pytest.fixture
-def serve(here, monkeypatch):
-    """Start a server on loopback. A route is a body, a status, or an address to redirect to."""
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    servers = []
+def serve(start_server):
+    """Start a server. A route is a body, a status, or an address to redirect to."""
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.server.asked.append(self.path)
-            self.server.credentials = self.headers["Authorization"]
-            route = self.server.routes.get(self.path, 404)
-            body = route if isinstance(route, bytes) else b""
-            self.send_response(200 if body else 302 if isinstance(route, str) else route)
-            self.send_header("Location", route if isinstance(route, str) else "")
-            kind = "text/html" if body[:1] == b"<" else "text/plain"
-            self.send_header("Content-Type", kind + getattr(self.server, "charset", ""))
-            self.end_headers()
-            self.wfile.write(body)
+    def start(routes, charset=""):
+        def answer(path):
+            route = routes.get(path, 404)
+            if isinstance(route, int):
+                return route, {}, []
+            if isinstance(route, str):
+                return 302, {"Location": route}, []
+            kind = "text/html" if route.startswith(b"<") else "text/plain"
+            return 200, {"Content-Type": kind + charset}, [route]
 
-        def log_message(self, *arguments):
-            pass
-
-    def start(routes):
-        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        server.routes, server.asked, server.url = (
-            routes,
-            [],
-            f"http://127.0.0.1:{server.server_port}",
-        )
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        servers.append(server)
+        server = start_server()
+        server.routes, server.answer = routes, answer
         return server
 
-    yield start
-    for server in servers:
-        server.shutdown()
-        server.server_close()
+    return start
 
 
 def links(*targets):
@@ -193,8 +173,7 @@ def test_a_leak_check_reads_embedded_pictures_and_names_what_it_skips(serve, tre
 
 
 def test_the_charset_of_a_response_is_honoured(serve):
-    site = serve({"/": "Северная пристань".encode("koi8-r")})
-    site.charset = "; charset=koi8-r"
+    site = serve({"/": "Северная пристань".encode("koi8-r")}, charset="; charset=koi8-r")
     assert run("--text", site.url).lines == ["Северная пристань"]
 
 

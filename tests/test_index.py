@@ -9,9 +9,10 @@ import time
 from contextlib import closing
 
 import pytest
-from command import ROOT, page, program, records, run, write, zipped
+from command import ROOT, page, program, records, run, write
 from hypothesis import given
 from hypothesis import strategies as st
+from samples.archives import zip_file
 
 from extract.index.database import open_for_search
 from extract.index.query import parse_query
@@ -40,7 +41,7 @@ def fill(folder):
         page("Orchard", "<h1>Cherry</h1> trees need organizing, and a keyboard"),
     )
     write(folder / "body.txt", "The studio had one cherry left in the organ, on the running board.")
-    write(folder / "a.zip", zipped({"in/日本.txt": "東京都の天気は晴れです。"}))
+    write(folder / "a.zip", zip_file({"in/日本.txt": "東京都の天気は晴れです。"}))
 
 
 @pytest.fixture(scope="module")
@@ -231,7 +232,7 @@ def many_files():
     chance = random.Random(1)
     for number in range(400):
         words = " ".join(f"w{chance.randrange(3000)}" for _ in range(300))
-        write(f"d/{number}.zip", zipped({"a.txt": words, "b.txt": "common"}))
+        write(f"d/{number}.zip", zip_file({"a.txt": words, "b.txt": "common"}))
 
 
 def same_as_a_clean_run():

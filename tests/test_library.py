@@ -4,7 +4,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from command import page, picture, run, write, zipped
+from command import page, picture, run, write
+from samples.archives import zip_file
 
 import extract
 from extract import ConfigError, Keyword, ParseError, get_keywords, scan
@@ -65,7 +66,7 @@ def test_threads():
 
 
 def test_scanned_records_can_be_kept():
-    name = write("a.zip", zipped({"b.html": page(body="<h1>Spring</h1>")}))
+    name = write("a.zip", zip_file({"b.html": page(body="<h1>Spring</h1>")}))
     outer, inner, missing = scan([name, "missing"], children=True, text=True)
     assert (outer.mimetype, inner.parent, inner.hot[-1]) == ("application/zip", name, "Spring")
     assert missing.errors == ["No such file or directory"]

@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
-from command import page, picture, records, run, write, zipped
+from command import page, picture, records, run, write
+from samples.archives import zip_file
 
 from extract.testing import check_plugin
 
@@ -59,14 +60,14 @@ def test_a_users_plugin_overrides_a_built_in_one(plugin):
     ("claims", "name", "content"),
     [
         ({"signatures": [(2, b"AC")]}, "a", b"..AC"),
-        ({"members": ["acme.xml"]}, "a", zipped({"ACME.xml": ""})),
+        ({"members": ["acme.xml"]}, "a", zip_file({"ACME.xml": ""})),
         ({"markers": [b"<acme"]}, "a", "  <ACME/>".encode("utf-16")),
         ({"extensions": [".acme"]}, "a.ACME", b"words"),
     ],
 )
 def test_a_plugin_is_imported_only_for_the_files_it_claims(plugin, claims, name, content):
     plugin("extractor_acme", claiming(claims) + "    open('imported', 'w')")
-    assert "acme" not in run(write("other.zip", zipped({"b": ""})), write("b", "other")).out
+    assert "acme" not in run(write("other.zip", zip_file({"b": ""})), write("b", "other")).out
     assert not os.path.exists("imported")
     assert run(write(name, content)).lines == ["mimetype - application/x-acme"]
 

@@ -6,7 +6,8 @@ import subprocess
 import time
 
 import pytest
-from command import page, program, records, run, write, zipped
+from command import page, program, records, run, write
+from samples.archives import zip_file
 
 FATES = {
     "os.kill(os.getpid(), signal.SIGSEGV)": "extractor bad crashed (Segmentation fault",
@@ -59,10 +60,10 @@ def test_a_crash_in_one_child_spares_the_others_up_to_a_limit(plugin):
         "extractor_bad", "import os\ndef extract(f, d, p): return os._exit(1) if 'bad' in f else p"
     )
     members = {f"{n}.txt": "words" for n in range(600)} | {"bad.txt": "words", "z.txt": "words"}
-    found = records("--children", write("a.zip", zipped(members)))
+    found = records("--children", write("a.zip", zip_file(members)))
     assert [r["path"] for r in found[1:]] == [f"a.zip!/{name}" for name in members]
     assert [r["path"] for r in found if r["errors"]] == ["a.zip!/bad.txt"]
-    done = run("--children", write("b.zip", zipped({f"bad{n}": "x" for n in range(99)})), "a.zip")
+    done = run("--children", write("b.zip", zip_file({f"bad{n}": "x" for n in range(99)})), "a.zip")
     assert (
         "given up after 20 crashes" in done.err and "Keywords for file a.zip!/z.txt:" in done.lines
     )

@@ -12,7 +12,7 @@ from samples.audio import COVER, mp3_frames, riff
 
 from extract.testing import facts, read
 
-quick = settings(max_examples=25, deadline=None, derandomize=True, database=None)
+quick = settings(max_examples=25)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from extract.formats.codepages import code_page_of_language, codec_of, language_of
@@ -13,7 +13,6 @@ def test_codecs(code_page, codec):
     assert codec_of(code_page) == codec
 
 
-@settings(derandomize=True)
 @given(st.integers(-40_000, 70_000))
 def test_any_number_names_a_codec_that_works(code_page):
     assert "a".encode(codec_of(code_page)).decode(codec_of(code_page)) == "a"

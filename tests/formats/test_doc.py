@@ -88,7 +88,7 @@ def test_fields_show_their_results(field, shown):
 runs = st.tuples(st.text("abéż港😀", min_size=1), st.sampled_from([b"", BOLD, DELETED]))
 
 
-@settings(derandomize=True, max_examples=30, deadline=None)
+@settings(max_examples=30)
 @given(st.lists(st.lists(runs, max_size=8), max_size=6))
 def test_any_mix_of_pieces_reads_back(paragraphs):
     content = [run for each in paragraphs for run in paragraph("x", *each)]

@@ -8,6 +8,7 @@ from capped import capped_record
 from command import write
 from samples import video
 from samples.audio import riff
+from samples.images import box
 
 from extract import get_keywords
 from extract.testing import facts
@@ -37,7 +38,7 @@ def test_an_avi_index_with_a_wrong_count_costs_no_fact(here):
 
 @pytest.mark.parametrize("kind", [b"sgpd", b"sbgp"])
 def test_a_group_of_samples_with_a_wrong_count(kind):
-    table = video.box(kind, b"\1\0\0\0roll", struct.pack(">II2x", 2, 0xFFFFFFFF))
+    table = box(kind, b"\1\0\0\0roll", struct.pack(">II2x", 2, 0xFFFFFFFF))
     assert facts(video.movie(video.video_track(tables=table)))["video dimensions"] == ["64x48"]
 
 

@@ -47,7 +47,7 @@ def test_effects_change_a_modules_length(build, place, effect, parameter, rows):
     assert "sample rate" not in found
 
 
-@settings(max_examples=50, deadline=None, derandomize=True, database=None)
+@settings(max_examples=50)
 @given(
     st.lists(
         st.tuples(st.sampled_from([tracker.JUMP, tracker.BREAK]), st.integers(0, 9)), min_size=1

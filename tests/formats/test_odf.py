@@ -2,7 +2,8 @@
 
 import pytest
 from samples import office_zip as samples
-from samples.office_zip import OASIS, PICTURE, odf, unzipped, zipped
+from samples.archives import zip_file
+from samples.office_zip import OASIS, PICTURE, odf, unzipped
 
 from extract import limits
 from extract.testing import facts, read
@@ -44,12 +45,12 @@ def test_openoffice_1_without_a_mimetype():
         'office:class="text"><office:body><text:p>A<text:tab-stop/>B</text:p></office:body>'
         "</office:document-content>"
     )
-    record = read(zipped({"content.xml": content}), text=True)[0]
+    record = read(zip_file({"content.xml": content}), text=True)[0]
     assert (record.mimetype, record.text) == ("application/vnd.sun.xml.writer", "A\tB")
 
 
 def test_a_zip_with_some_content_xml_is_left_alone():
-    assert facts(zipped({"content.xml": "<a/>"}))["mimetype"] == ["application/zip"]
+    assert facts(zip_file({"content.xml": "<a/>"}))["mimetype"] == ["application/zip"]
 
 
 def test_text():
@@ -119,12 +120,12 @@ def test_encrypted(locked):
 
 
 def test_encrypted_as_a_whole():
-    content = zipped({"mimetype": f"{OASIS}.text", "encrypted-package": b"\x93noise"})
+    content = zip_file({"mimetype": f"{OASIS}.text", "encrypted-package": b"\x93noise"})
     assert facts(content) == {"mimetype": [f"{OASIS}.text"], "encrypted": [True]}
 
 
 def test_a_lost_directory_loses_nothing_else():
-    whole = zipped(unzipped(samples.odt()), streamed=True)
+    whole = zip_file(unzipped(samples.odt()), streamed=True)
     record = read(whole[: whole.index(b"PK\1\2") + 10], text=True)[0]
     assert record.values("title") == ["Żniwa 麦"]
     assert (record.text, len(record.errors)) == (f"{TEXT}\nTop", 1)

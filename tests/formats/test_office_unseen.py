@@ -1,16 +1,17 @@
 """The same unseen content gets the same words in every family of Office formats."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from samples import office_unseen as samples
 from samples import office_zip
+from samples.archives import zip_file
 from samples.office_extras import WORD
 from samples.office_unseen import DATABASE, PAGE, QUERY, TABLE, frame, grouped, placed
 from samples.ole import ole, paragraph, summaries, word_streams
 from samples.printed import rtf
 
-from extract.formats.office_properties import corners_of, is_off_slide
+from extract.formats.office_hidden import corners_of, is_off_slide
 from extract.formats.spreadsheet.blank_formats import EVERYTHING, NOTHING, NUMBERS, hidden_by
 from extract.testing import facts
 
@@ -90,7 +91,7 @@ def test_notes_that_outlive_their_slide():
     kind = f"{office_zip.OFFICE}.presentationml.notesSlide+xml"
     listed = f'<Override PartName="/ppt/Notes.xml" ContentType="{kind}"/></Types>'.encode()
     parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace(b"</Types>", listed)
-    assert unseen(office_zip.zipped(parts)) == {NOTES}
+    assert unseen(zip_file(parts)) == {NOTES}
 
 
 @pytest.mark.parametrize(
@@ -117,7 +118,6 @@ def test_turned_frames(angle, is_off):
     assert ("off the slide: A" in unseen(content)) == is_off
 
 
-@settings(derandomize=True, database=None, deadline=None)
 @given(st.integers(-9, 9), st.integers(-9, 9), st.integers(1, 9), st.integers(1, 9))
 def test_a_box_is_off_the_slide_if_they_share_no_square(x, y, width, height):
     shared = set(range(x, x + width)) & set(range(4)) and set(range(y, y + height)) & set(range(3))
@@ -136,7 +136,7 @@ def _in_odf(properties):
 def _in_docx(properties):
     listed = "".join(f'<property name="{n}"><v>{v}</v></property>' for n, v in properties.items())
     parts = {"docProps/custom.xml": f"<all>{listed}</all>", "docProps/app.xml": "<all/>"}
-    return office_zip.zipped(office_zip.unzipped(office_zip.docx("")) | parts)
+    return zip_file(office_zip.unzipped(office_zip.docx("")) | parts)
 
 
 def _in_doc(properties):

@@ -46,7 +46,7 @@ def test_strings_are_in_the_declared_code_page(code_page, text):
     assert found["custom property"] == [f"{text}: {text}", "n: 1"]
 
 
-@settings(derandomize=True, max_examples=25, deadline=None)
+@settings(max_examples=25)
 @given(st.dictionaries(st.text("abcż港", min_size=1), st.integers(1, 9), min_size=1), st.booleans())
 def test_custom_names_of_any_length(custom, is_wide):
     found = facts(ole(summaries(custom=custom, code_page=1200 if is_wide else 65001)))

@@ -36,7 +36,7 @@ def strictly_opened(file):
     return olefile.OleFileIO(io.BytesIO(file), raise_defects=olefile.DEFECT_POTENTIAL)
 
 
-@settings(derandomize=True, max_examples=40, deadline=None)
+@settings(max_examples=40)
 @given(trees)
 def test_a_written_tree_reads_back_here_and_in_olefile(tree):
     file = ole(tree)
@@ -57,7 +57,6 @@ def test_a_file_whose_table_needs_an_index():
     assert strictly_opened(file).openstream("large").read() == content
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.permutations(range(6)), st.lists(st.slices(22).map(lambda s: slice(s.start, s.stop))))
 def test_a_scattered_stream_slices_like_bytes(order, spans):
     sectors = [bytes([n]) * 3 + b"." for n in range(6)]

@@ -4,7 +4,8 @@ import zipfile
 
 import pytest
 from samples import office_zip as samples
-from samples.office_zip import OFFICE, PICTURE, docx, paragraph, unzipped, zipped
+from samples.archives import zip_file
+from samples.office_zip import OFFICE, PICTURE, docx, paragraph, unzipped
 
 from extract import limits
 from extract.testing import facts, read
@@ -66,11 +67,11 @@ def _strict(members):
     )
     members["_rels/.rels"] = links.replace(b"app.xml", b"more%20facts.xml")
     members["docProps/more facts.xml"] = members.pop("docProps/app.xml")
-    return zipped(members)
+    return zip_file(members)
 
 
 def _renamed_main_part(members):
-    return zipped(
+    return zip_file(
         {
             name.replace("document.xml", "main2.xml"): xml.replace(b"document.xml", b"main2.xml")
             for name, xml in members.items()
@@ -79,7 +80,7 @@ def _renamed_main_part(members):
 
 
 def _in_utf16(members):
-    return zipped(
+    return zip_file(
         members | {n: x.decode().encode("utf-16") for n, x in members.items() if x[:1] == b"<"}
     )
 
@@ -90,10 +91,10 @@ def _in_utf16(members):
         _strict,
         _renamed_main_part,
         _in_utf16,
-        lambda members: zipped({name.upper(): xml for name, xml in members.items()}),
-        lambda members: zipped({name.replace("/", "\\"): xml for name, xml in members.items()}),
-        lambda members: zipped(members, zipfile.ZIP_BZIP2),
-        lambda members: zipped(members, zipfile.ZIP_STORED, streamed=True) + b"\r\n",
+        lambda members: zip_file({name.upper(): xml for name, xml in members.items()}),
+        lambda members: zip_file({name.replace("/", "\\"): xml for name, xml in members.items()}),
+        lambda members: zip_file(members, zipfile.ZIP_BZIP2),
+        lambda members: zip_file(members, zipfile.ZIP_STORED, streamed=True) + b"\r\n",
     ],
 )
 def test_every_way_of_saving_reads_alike(resave):
@@ -105,13 +106,13 @@ def test_every_way_of_saving_reads_alike(resave):
 
 def test_other_packages_and_lookalikes_are_left_alone():
     model = samples.package("3D/model.xml", "application/vnd.ms-package.3dmodel+xml", {}, "3dmodel")
-    for content in (model, zipped({"word/document.xml": "<a/>"})):
+    for content in (model, zip_file({"word/document.xml": "<a/>"})):
         assert facts(content)["mimetype"] == ["application/zip"]
 
 
 @pytest.mark.parametrize("streamed", [False, True])
 def test_a_lost_directory_is_one_error_and_loses_nothing_else(streamed):
-    whole = zipped(unzipped(samples.rich_docx()), streamed=streamed)
+    whole = zip_file(unzipped(samples.rich_docx()), streamed=streamed)
     cut = read(whole[: whole.index(b"PK\1\2") + 10], text=True)[0]
     assert cut.errors == ["the file is cut short or damaged: its zip directory is missing"]
     assert cut.keywords == read(whole)[0].keywords
@@ -120,7 +121,7 @@ def test_a_lost_directory_is_one_error_and_loses_nothing_else(streamed):
 
 def test_a_file_cut_inside_its_body_gives_the_text_before_the_cut():
     members = unzipped(docx("".join(paragraph(f"Line {n}") for n in range(2000))))
-    whole = zipped({"word/document.xml": members.pop("word/document.xml")} | members)
+    whole = zip_file({"word/document.xml": members.pop("word/document.xml")} | members)
     record = read(whole[:3000], text=True)[0]
     assert record.mimetype == DOCX
     assert record.text.startswith("Line 0\nLine 1\n")
@@ -128,14 +129,14 @@ def test_a_file_cut_inside_its_body_gives_the_text_before_the_cut():
 
 
 def test_damage_to_one_part_spares_the_others():
-    record = read(zipped(unzipped(docx("")) | {"docProps/core.xml": "<a><b></a>"}))[0]
+    record = read(zip_file(unzipped(docx("")) | {"docProps/core.xml": "<a><b></a>"}))[0]
     assert record.errors == ["docProps/core.xml is damaged: mismatched tag: line 1, column 8"]
     assert record.values("company") == ["Sample Farm"]
 
 
 def test_a_part_that_unpacks_too_far_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "BLOCK_BYTES", limits.MB)
-    bomb = zipped(unzipped(docx("")) | {"docProps/core.xml": f"<a>{'A' * limits.MB}</a>"})
+    bomb = zip_file(unzipped(docx("")) | {"docProps/core.xml": f"<a>{'A' * limits.MB}</a>"})
     assert read(bomb)[0].errors == ["docProps/core.xml unpacks to more than 1 MB"]
 
 

@@ -1,5 +1,4 @@
 import logging
-import tarfile
 import zlib
 from base64 import a85encode
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +10,8 @@ from command import picture
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
+from samples.archives import tar_file
+from samples.images import encoded
 from samples.printed import (
     XMP,
     compressed_pdf,
@@ -70,8 +71,8 @@ def test_properties(write):
 
 @given(st.text(st.characters(categories=["Lu", "Nd"], max_codepoint=0x500), min_size=1))
 def test_titles_in_either_unicode_encoding(title):
-    for encoded in (b"\xfe\xff" + title.encode("utf-16-be"), title.encode("utf-8-sig")):
-        content = pdf(pdf_objects(b"/Title<%s>" % encoded.hex().encode()))
+    for spelled in (b"\xfe\xff" + title.encode("utf-16-be"), title.encode("utf-8-sig")):
+        content = pdf(pdf_objects(b"/Title<%s>" % spelled.hex().encode()))
         assert ("title", title) in map(tuple, read_properties(content, "1.4"))
 
 
@@ -120,13 +121,9 @@ def test_untidy_files_read_like_a_clean_one(saved):
 
 
 def test_files_that_only_contain_a_pdf_are_not_one():
-    archive = BytesIO()
-    with tarfile.open(fileobj=archive, mode="w") as tar:
-        entry = tarfile.TarInfo("a.pdf")
-        entry.size = len(PLAIN)
-        tar.addfile(entry, BytesIO(PLAIN))
+    archive = tar_file({"a.pdf": PLAIN})
     mail = b"From: a@example.org\nSubject: s\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\n"
-    for content in (archive.getvalue(), mail + PLAIN + b"--b--\n", b"From %PDF-1.4 to %%EOF\n"):
+    for content in (archive, mail + PLAIN + b"--b--\n", b"From %PDF-1.4 to %%EOF\n"):
         assert find_header(content) is None
 
 
@@ -249,9 +246,8 @@ def test_a_photo_is_found_across_the_edge_of_a_megabyte(shift):
 
 
 def test_a_scanned_page_is_no_child():
-    scan = BytesIO()
-    Image.new("L", (8, 8)).save(scan, "JPEG")
-    assert photographers(pdf_with_picture(scan.getvalue())) == []
+    scan = encoded("JPEG", Image.new("L", (8, 8)))
+    assert photographers(pdf_with_picture(scan)) == []
 
 
 def test_the_xmp_beside_a_picture_is_a_leak():

@@ -17,10 +17,6 @@ def sheet_text(data):
     return as_paragraphs(xls_sheets(data))
 
 
-def sheet_preview(data):
-    yield as_tables(xls_sheets(data))
-
-
 @pytest.mark.parametrize(
     ("code", "kind"),
     [
@@ -72,7 +68,7 @@ def test_a_cell_in_the_far_corner_costs_little():
 
 
 def test_preview():
-    (page,) = sheet_preview(workbook({(0, 1): 7}))
+    page = as_tables(xls_sheets(workbook({(0, 1): 7})))
     assert page.content == b"<h2>S</h2>\n<table>\n<tr><td></td><td>7</td></tr>\n</table>"
 
 

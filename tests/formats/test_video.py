@@ -7,13 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import video
 from samples.audio import COVER, mp3_frames
-from samples.video import JUNE_2013, box, matroska, matroska_tag, movie, video_track
+from samples.images import box
+from samples.video import JUNE_2013, matroska, matroska_tag, movie, video_track
 
 from extract.formats.media import mediainfo
 from extract.formats.media.tags import position_keywords
 from extract.testing import facts, read
 
-quick = settings(max_examples=50, deadline=None, derandomize=True, database=None)
+quick = settings(max_examples=50)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples.office_zip import zipped
+from samples.archives import zip_file
 
 from extract import ParseError, limits
 from extract.formats.zip_parts import Parts
@@ -23,7 +23,7 @@ def contents(parts):
 
 @given(MEMBERS, METHODS, st.booleans())
 def test_members_come_back_with_or_without_the_directory(members, method, streamed):
-    whole = zipped(members, method, streamed)
+    whole = zip_file(members, method, streamed=streamed)
     assert contents(Parts(whole)) == members
     Parts(whole).check_whole()
     assert contents(Parts(whole[:-22])) == members
@@ -34,26 +34,26 @@ def test_members_come_back_with_or_without_the_directory(members, method, stream
 def test_zip64(monkeypatch):
     monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 5)
     members = {"a": b"first member", "b": b"second member"}
-    whole = zipped(members)
+    whole = zip_file(members)
     assert b"PK\6\6" in whole
     Parts(whole).check_whole()
     assert contents(Parts(whole)) == contents(Parts(whole[:-22])) == members
 
 
 def test_an_inner_zip_does_not_pass_for_the_lost_directory():
-    members = {"inner.zip": zipped({"other": "x"})}
-    assert contents(Parts(zipped(members, zipfile.ZIP_STORED)[:-22])) == members
+    members = {"inner.zip": zip_file({"other": "x"})}
+    assert contents(Parts(zip_file(members, zipfile.ZIP_STORED)[:-22])) == members
 
 
 def test_changed_bytes_are_noticed():
-    damaged = zipped({"a": "sound"}, zipfile.ZIP_STORED).replace(b"sound", b"found")
+    damaged = zip_file({"a": "sound"}, zipfile.ZIP_STORED).replace(b"sound", b"found")
     with pytest.raises(ParseError, match="a is cut short or damaged"):
         Parts(damaged).read("a")
 
 
 def test_all_reads_share_one_allowance(monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 2 * limits.MB)
-    parts = Parts(zipped({"a": bytes(limits.MB)}))
+    parts = Parts(zip_file({"a": bytes(limits.MB)}))
     assert parts.read("a") == parts.read("A") == bytes(limits.MB)
     with pytest.raises(ParseError, match="the document unpacks to more than 2 MB"):
         parts.read("a")

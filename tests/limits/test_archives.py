@@ -3,7 +3,7 @@
 import struct
 
 import pytest
-from capped import capped_record, capped_records
+from capped import capped_records, described
 from command import write
 from samples import archives as build
 
@@ -13,9 +13,8 @@ from extract.limits import MB
 pytestmark = pytest.mark.usefixtures("here")
 
 
-def described(content, **caps):
-    record = capped_record("-a", write("a", content), **caps)
-    return record["keywords"], record["errors"]
+def with_repeats(content):
+    return described(content, "-a")
 
 
 def disc(folder_names):
@@ -29,19 +28,19 @@ def disc(folder_names):
 
 def test_disc_path_characters():
     names = [b"D" * 127] * (limits.DISC_PATH_CHARACTERS // 128)
-    found, errors = described(disc(names))
+    found, errors = with_repeats(disc(names))
     assert len(found["embedded filename"][-1]) == limits.DISC_PATH_CHARACTERS + len("LAST")
     assert not errors
-    found, errors = described(disc([b"D" * 128, *names[1:]]))
+    found, errors = with_repeats(disc([b"D" * 128, *names[1:]]))
     assert len(found["embedded filename"]) == len(names)
     cause = f"a folder's path is over {limits.DISC_PATH_CHARACTERS:,} characters long"
     assert errors == [f"the disc's directory is damaged: {cause}"]
 
 
 def test_nesting_of_folders_on_a_disc():
-    found, errors = described(disc([b"D"] * limits.NESTING))
+    found, errors = with_repeats(disc([b"D"] * limits.NESTING))
     assert (found["embedded filename"][-1], errors) == ("D/" * limits.NESTING + "LAST", [])
-    _, [error] = described(disc([b"D"] * (limits.NESTING + 1)))
+    _, [error] = with_repeats(disc([b"D"] * (limits.NESTING + 1)))
     assert error.endswith(f"its folders are nested more than {limits.NESTING} levels deep")
 
 
@@ -64,7 +63,7 @@ def test_gzip_header_bytes():
         return build.gzip_file(b"two words", b"a.txt", comment)
 
     for more, is_shown in enumerate([True, False]):
-        found, errors = described(packed(limits.GZIP_HEADER_BYTES + more))
+        found, errors = with_repeats(packed(limits.GZIP_HEADER_BYTES + more))
         assert ("comment" in found) == is_shown
         assert (found["embedded filename"], found["word count"], errors) == (["a.txt"], [2], [])
 
@@ -83,17 +82,17 @@ def name_table(title, copies=1):
 
 def test_collection_fonts():
     most = limits.COLLECTION_FONTS
-    found, errors = described(collection(most, name_table(b"Lath")))
+    found, errors = with_repeats(collection(most, name_table(b"Lath")))
     assert (found["title"], errors) == (["Lath"] * most, [])
-    found, errors = described(collection(most + 1, name_table(b"Lath")))
+    found, errors = with_repeats(collection(most + 1, name_table(b"Lath")))
     assert found == {"mimetype": ["font/collection"]}
     assert errors == [f"the font is damaged: it claims {most + 1:,} fonts; the limit is {most:,}"]
 
 
 def test_block_bytes_bounds_names_that_fonts_share():
     names = name_table(b"n" * 60_000, copies=1000)
-    assert not described(collection(1, names))[1]
-    found, errors = described(collection(limits.COLLECTION_FONTS, names))
+    assert not with_repeats(collection(1, names))[1]
+    found, errors = with_repeats(collection(limits.COLLECTION_FONTS, names))
     assert len(found["title"]) == 1
     assert errors == [f"the font's names take more than {limits.BLOCK_BYTES // MB} MB"]
 
@@ -119,24 +118,24 @@ def test_elf_table_bytes():
     build_id = note(3, b"\xab\xcd\xef\x01")
     filler = note(99, bytes(limits.ELF_TABLE_BYTES - len(build_id) - len(note(99, b""))))
     for notes in (filler + build_id, filler + build_id + note(3, b"late")):
-        found, errors = described(program(notes=notes))
+        found, errors = with_repeats(program(notes=notes))
         assert (found["unique id"], errors) == (["abcdef01"], [])
     entries = limits.ELF_TABLE_BYTES // 16 - 1
-    found, errors = described(program(b"a\0b\0", [0] * entries + [2]))
+    found, errors = with_repeats(program(b"a\0b\0", [0] * entries + [2]))
     assert (found["library dependency"], errors) == (["a"] * entries, [])
 
 
 def test_elf_table_bytes_holds_when_entries_share_their_bytes():
     notes = note(3, b"same") + bytes(limits.ELF_TABLE_BYTES)
     name = b"n" * limits.ELF_STRING_BYTES
-    found, errors = described(program(name + b"\0", [0] * 60_000, notes, note_segments=60_000))
+    found, errors = with_repeats(program(name + b"\0", [0] * 60_000, notes, note_segments=60_000))
     assert len(found["library dependency"]) == limits.ELF_TABLE_BYTES // len(name)
     assert (found["unique id"], errors) == ([b"same".hex()], [])
 
 
 def test_elf_string_bytes():
     name = "n" * limits.ELF_STRING_BYTES
-    found, errors = described(program(f"n{name}\0".encode(), [1, 0]))
+    found, errors = with_repeats(program(f"n{name}\0".encode(), [1, 0]))
     assert found["library dependency"] == [name]
     assert errors == [f"the ELF file is damaged: a name is over {len(name):,} bytes long"]
 
@@ -148,7 +147,7 @@ def test_keywords_bounds_the_listing_of_a_zip():
         struct.pack("<4s24xH16x7s", b"PK\1\2", 7, b"%07d" % number) for number in range(count)
     )
     archive = b"PK\3\4" + listed + struct.pack("<4s8xII2x", b"PK\5\6", len(listed), 4)
-    found, errors = described(archive)
+    found, errors = with_repeats(archive)
     names = found["embedded filename"]
     assert len(names) > limits.KEYWORDS - 10 and names == [f"{n:07}" for n in range(len(names))]
     assert errors == [f"only the first {len(names):,} members are listed, which is the limit"]
@@ -158,7 +157,7 @@ def test_keywords_bounds_the_listing_of_a_zip():
 def test_collected_characters_bounds_names_that_share_a_folder():
     files = {str(number): {"": {"length": 1}} for number in range(100_000, 200_000)}
     torrent = build.bencoded({"info": {"file tree": {"d" * (MB - len("/100000")): files}}})
-    found, errors = described(torrent)
+    found, errors = with_repeats(torrent)
     count = limits.COLLECTED_CHARACTERS // MB
     assert len(found["embedded filename"]) == count
     assert errors == [f"only the first {count:,} members are listed, which is the limit"]
@@ -170,8 +169,8 @@ def test_torrent_containers():
         return b"d8:announce1:a1:xl" + b"le" * (lists - 2) + b"ee"
 
     most = limits.TORRENT_CONTAINERS
-    assert not described(torrent(most))[1]
-    found, errors = described(torrent(most + 1))
+    assert not with_repeats(torrent(most))[1]
+    found, errors = with_repeats(torrent(most + 1))
     assert found["tracker"] == ["a"]
     assert errors == [f"the torrent is damaged: it has more than {most:,} lists and dictionaries"]
 
@@ -184,9 +183,9 @@ def padded_tar(megabytes):
 @pytest.mark.large
 def test_unpacked_bytes_bounds_the_listing_of_a_compressed_tar():
     megabytes = limits.UNPACKED_BYTES // MB
-    found, errors = described(padded_tar(megabytes - 1))
+    found, errors = with_repeats(padded_tar(megabytes - 1))
     assert (found["member count"], errors) == ([1], [])
-    found, errors = described(padded_tar(megabytes + 1))
+    found, errors = with_repeats(padded_tar(megabytes + 1))
     assert found["embedded filename"] == ["a"]
     assert errors == [f"it unpacks to over {megabytes:,} MB, which is the limit"]
 
@@ -206,7 +205,7 @@ def test_unpacked_bytes_is_shared_by_the_tars_inside_an_archive():
 @pytest.mark.parametrize("more", [0, 1])
 def test_torrent_string_bytes(more):
     comment = "a" * (limits.TORRENT_STRING_BYTES + more)
-    found, errors = described(build.bencoded({"comment": comment, "info": {"name": "Seeds"}}))
+    found, errors = with_repeats(build.bencoded({"comment": comment, "info": {"name": "Seeds"}}))
     assert ("comment" in found, found["title"], errors) == (not more, ["Seeds"], [])
 
 
@@ -220,6 +219,6 @@ def test_disc_name_areas(more):
     root += build.iso_record(b"A", 0, 0, 0, area(0))
     areas = b"".join(map(area, range(1, limits.DISC_NAME_AREAS - 1 + more))) + b"NM\6\1\0z"
     image = build.iso_file()[: 19 * 2048] + build.padded(root, 2048) + build.padded(areas, 2048)
-    found, errors = described(image)
+    found, errors = with_repeats(image)
     name = "a" * (limits.DISC_NAME_AREAS - 1) + ("a" if more else "z")
     assert (found["embedded filename"], errors) == ([name], [])

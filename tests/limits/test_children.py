@@ -8,8 +8,8 @@ import zipfile
 
 import pytest
 from capped import capped, capped_records
-from command import page, write, zipped
-from samples.archives import zstd_file
+from command import page, write
+from samples.archives import zip_file, zstd_file
 
 from extract import limits
 from extract.limits import MB
@@ -48,11 +48,11 @@ def sizes_and_errors(name):
 def test_child_depth():
     nested = page()
     for _ in range(limits.CHILD_DEPTH):
-        nested = zipped({"in": nested})
+        nested = zip_file({"in": nested})
     found = capped_records("--children", write("a", nested))
     assert len(found) == limits.CHILD_DEPTH + 1
     assert found[-1]["keywords"]["title"] == ["Tide table"]
-    name = write("b", zipped({"in": nested, "after": page()}))
+    name = write("b", zip_file({"in": nested, "after": page()}))
     *outer, deepest, after = capped_records("--children", name)
     refusal = f"not read: it is nested more than {limits.CHILD_DEPTH} levels deep"
     assert deepest["errors"] == [refusal] and not any(record["errors"] for record in outer)
@@ -72,9 +72,9 @@ def test_child_depth_ends_compression_inside_compression():
 
 @pytest.mark.large
 def test_child_count():
-    inner = zipped(dict.fromkeys(map(str, range(999)), b""))
+    inner = zip_file(dict.fromkeys(map(str, range(999)), b""))
     members = dict.fromkeys(map(str, range(limits.CHILD_COUNT // 1000)), inner)
-    name = write("a.zip", zipped(members | {"over": b"", "later": b""}))
+    name = write("a.zip", zip_file(members | {"over": b"", "later": b""}))
     with open("out", "w+b") as out:
         capped("--json", "--children", name, stdout=out, seconds=600)
         out.seek(0)

@@ -1,7 +1,7 @@
 """The limits of pages, drawings, manual pages, text and mail, each at its real size."""
 
 import pytest
-from capped import capped, capped_record, capped_records
+from capped import capped, capped_record, capped_records, described
 from command import write
 
 from extract import limits
@@ -21,11 +21,6 @@ METADATA = {
 def filled(size, before, after, filler=b" "):
     """Return `size` bytes, or so many characters, that begin and end as given."""
     return before + (filler * size)[: size - len(before) - len(after)] + after
-
-
-def described(content):
-    record = capped_record(write("a", content))
-    return record["keywords"], record["errors"]
 
 
 def leaks(content):

@@ -1,11 +1,9 @@
 """The limits on audio, video and music, at their real values."""
 
 import struct
-from pathlib import Path
 
 import pytest
-from capped import capped_record
-from command import write
+from capped import described
 from samples import audio, images, music, video
 from samples.audio import id3v2, mp3_frames, ogg_page
 
@@ -17,17 +15,9 @@ ROW_SECONDS, FRAME_SECONDS = 0.12, 0.024
 VOID = b"\xec\x80"
 
 
-def read(content):
-    """Return the keywords and the errors, and leave no large file behind."""
-    path = Path(write("file", content))
-    record = capped_record(path)
-    path.unlink()
-    return record["keywords"], record["errors"]
-
-
 def test_id3_tags():
     def song(tags):
-        return read(id3v2(TIT2="Tide") * (tags - 1) + id3v2(TALB="Shore") + mp3_frames(50))
+        return described(id3v2(TIT2="Tide") * (tags - 1) + id3v2(TALB="Shore") + mp3_frames(50))
 
     found, errors = song(limits.ID3_TAGS)
     assert (found["album"], found["duration"], errors) == (["Shore"], [1.2], [])
@@ -40,7 +30,7 @@ def test_id3_tags():
 def test_id3_frames_times_bytes():
     def song(frames):
         notes = [(b"TXXX", b"\0note %04d\0x" % number) for number in range(frames)]
-        return read(id3v2([*notes, (b"PRIV", bytes(size))]) + mp3_frames(50))
+        return described(id3v2([*notes, (b"PRIV", bytes(size))]) + mp3_frames(50))
 
     size = 8 * limits.MB
     frames = limits.ID3_FRAMES_TIMES_BYTES // size
@@ -52,7 +42,7 @@ def test_id3_frames_times_bytes():
 
 def test_id3_gap_bytes():
     def song(gap):
-        return read(id3v2(TIT2="Tide") + bytes(gap) + mp3_frames(50))
+        return described(id3v2(TIT2="Tide") + bytes(gap) + mp3_frames(50))
 
     found, errors = song(limits.ID3_GAP_BYTES - 1)
     assert (found["duration"], errors) == ([1.2], [])
@@ -63,16 +53,16 @@ def test_timed_audio_bytes():
     # The quiet opening is too short for a sample to fall in, so only timing every frame sees it.
     opening = mp3_frames(100, 32)
     loud = (limits.TIMED_AUDIO_BYTES - len(opening)) // len(mp3_frames(1, 320))
-    found, errors = read(opening + mp3_frames(loud, 320))
+    found, errors = described(opening + mp3_frames(loud, 320))
     assert (found["duration"], errors) == ([pytest.approx((100 + loud) * FRAME_SECONDS)], [])
-    found, errors = read(opening + mp3_frames(loud + 1, 320))
+    found, errors = described(opening + mp3_frames(loud + 1, 320))
     assert (found["duration"], errors) == ([pytest.approx((10 + loud + 1) * FRAME_SECONDS)], [])
 
 
 def test_flac_blocks():
     def song(blocks):
         sound, header_end = audio.flac(), 42
-        return read(sound[:header_end] + b"\1\0\0\0" * (blocks - 3) + sound[header_end:])
+        return described(sound[:header_end] + b"\1\0\0\0" * (blocks - 3) + sound[header_end:])
 
     found, errors = song(limits.FLAC_BLOCKS)
     assert (found["title"], len(found["cover picture"]), errors) == (["Tide"], 1, [])
@@ -84,7 +74,7 @@ def test_flac_blocks():
 def test_ogg_streams():
     def song(streams):
         others = (ogg_page(b"other", flags=2, serial=2 + n) for n in range(streams - 1))
-        return read(b"".join(others) + audio.vorbis("TITLE=Tide"))
+        return described(b"".join(others) + audio.vorbis("TITLE=Tide"))
 
     found, errors = song(limits.OGG_STREAMS)
     assert (found["title"], found["audio codec"], errors) == (["Tide"], ["Vorbis"], [])
@@ -96,24 +86,24 @@ def test_ogg_streams():
 
 def test_ogg_tail_bytes():
     room = limits.OGG_TAIL_BYTES - len(ogg_page(bytes(9)))
-    found, errors = read(audio.vorbis("TITLE=Tide") + bytes(room))
+    found, errors = described(audio.vorbis("TITLE=Tide") + bytes(room))
     assert (found["duration"], errors) == ([pytest.approx(2, abs=0.001)], [])
-    found, errors = read(audio.vorbis("TITLE=Tide") + bytes(room + 1))
+    found, errors = described(audio.vorbis("TITLE=Tide") + bytes(room + 1))
     assert (found["title"], found.get("duration"), errors) == (["Tide"], None, [])
 
 
 def test_mp4_chapters():
     names = [f"Part {number}" for number in range(limits.MP4_CHAPTERS)]
-    found, errors = read(video.chaptered_movie(names))
+    found, errors = described(video.chaptered_movie(names))
     assert (found["chapter name"], found.get("warning"), errors) == (names, None, [])
-    found, errors = read(video.chaptered_movie([*names, "Encore"]))
+    found, errors = described(video.chaptered_movie([*names, "Encore"]))
     assert (found["chapter name"], errors) == (names, [])
     assert found["warning"] == [f"only the first {limits.MP4_CHAPTERS:,} chapters are shown"]
 
 
 def test_chapter_title_bytes():
     longest = "é" * (limits.CHAPTER_TITLE_BYTES // 2)
-    found, errors = read(video.chaptered_movie([longest, "A" + longest]))
+    found, errors = described(video.chaptered_movie([longest, "A" + longest]))
     assert (found["chapter name"], errors) == ([longest, f"A{longest[:-1]}…"], [])
 
 
@@ -121,7 +111,7 @@ def test_chapter_title_bytes():
 def test_matroska_search_bytes():
     def film(size):
         filler = video.element(0xEC, bytes(1019))  # small enough to be read, not jumped over
-        return read(video.matroska(before_tracks=filler * (size // len(filler))))
+        return described(video.matroska(before_tracks=filler * (size // len(filler))))
 
     found, errors = film(limits.MATROSKA_SEARCH_BYTES - 64 * limits.KB)
     assert (found["video dimensions"], errors) == (["64x48"], [])
@@ -131,13 +121,13 @@ def test_matroska_search_bytes():
 
 @pytest.mark.large
 def test_matroska_elements():
-    found, errors = read(video.matroska(before_tracks=VOID * (MATROSKA_ELEMENTS - 1000)))
+    found, errors = described(video.matroska(before_tracks=VOID * (MATROSKA_ELEMENTS - 1000)))
     assert (found["video dimensions"], found["chapter name"], errors) == (
         ["64x48"],
         ["Opening"],
         [],
     )
-    found, errors = read(video.matroska(before_tracks=VOID * 20 * MATROSKA_ELEMENTS))
+    found, errors = described(video.matroska(before_tracks=VOID * 20 * MATROSKA_ELEMENTS))
     assert found["mimetype"] == ["video/x-matroska"]
     assert errors == [f"the metadata lies among more than {MATROSKA_ELEMENTS:,} elements"]
 
@@ -146,15 +136,15 @@ def test_matroska_elements():
 @pytest.mark.parametrize(
     ("build", "parts"),
     [
-        (lambda count: video.phone_movie() + video.box(b"free") * (count - 3), "boxes"),
+        (lambda count: video.phone_movie() + images.box(b"free") * (count - 3), "boxes"),
         (lambda count: audio.wav(audio.riff(b"JUNK", b"") * (count - 2)), "chunks"),
     ],
     ids=["MP4", "WAV"],
 )
 def test_parts_side_by_side(build, parts):
-    found, errors = read(build(PARTS_SIDE_BY_SIDE))
+    found, errors = described(build(PARTS_SIDE_BY_SIDE))
     assert ("duration" in found, errors) == (True, [])
-    found, errors = read(build(PARTS_SIDE_BY_SIDE + 1))
+    found, errors = described(build(PARTS_SIDE_BY_SIDE + 1))
     assert list(found) == ["mimetype"]
     assert errors == [f"there are more than {PARTS_SIDE_BY_SIDE:,} {parts} side by side"]
 
@@ -174,7 +164,7 @@ def test_parts_side_by_side(build, parts):
     ids=["WebP", "RealMedia", "NSFe", "MIDI", "AVI", "AIFF", "DSDIFF"],
 )
 def test_parts_side_by_side_in_other_formats(build):
-    found, errors = read(build(PARTS_SIDE_BY_SIDE))
+    found, errors = described(build(PARTS_SIDE_BY_SIDE))
     assert "mimetype" in found
     assert errors == [f"there are more than {PARTS_SIDE_BY_SIDE:,} chunks side by side"]
 
@@ -196,9 +186,9 @@ def module(orders, *patterns):
 
 def test_tracker_rows():
     orders = [0] * (limits.TRACKER_ROWS // 200)
-    found, errors = read(module(orders, [b""] * 200))
+    found, errors = described(module(orders, [b""] * 200))
     assert (found["duration"], errors) == ([pytest.approx(limits.TRACKER_ROWS * ROW_SECONDS)], [])
-    found, errors = read(module([*orders, 1], [b""] * 200, [b""]))
+    found, errors = described(module([*orders, 1], [b""] * 200, [b""]))
     assert (found["title"], found.get("duration")) == (["Tune"], None)
     assert errors == [
         f"the song is longer than {limits.TRACKER_ROWS:,} rows, so it has no duration"
@@ -209,9 +199,9 @@ def test_tracker_rows():
 def test_tracker_effects():
     # The pattern is read once, and played once for each order.
     row, count = b"\x81\x08\1\6" * 1000, TRACKER_EFFECTS // 1000 - 1
-    found, errors = read(module([0] * count, [row]))
+    found, errors = described(module([0] * count, [row]))
     assert (found["duration"], errors) == ([pytest.approx(count * ROW_SECONDS)], [])
-    found, errors = read(module([0] * (count + 1), [row]))
+    found, errors = described(module([0] * (count + 1), [row]))
     assert (found["title"], found.get("duration")) == (["Tune"], None)
     assert errors == [f"the song has more than {TRACKER_EFFECTS:,} effects, so it has no duration"]
 
@@ -219,5 +209,5 @@ def test_tracker_effects():
 @pytest.mark.parametrize("more", [-limits.KB, 0])
 def test_matroska_tail_bytes(more):
     live = video.matroska(duration=None) + bytes(limits.MATROSKA_TAIL_BYTES + more)
-    found, errors = read(live)
+    found, errors = described(live)
     assert (found.get("duration"), errors) == ([1.5] if more else None, [])

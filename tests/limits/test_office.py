@@ -8,8 +8,9 @@ import pytest
 from capped import capped, capped_record, capped_records
 from command import write
 from samples import ole_excel
+from samples.archives import zip_file
 from samples.office_extras import WORD
-from samples.office_zip import docx, odf, ods_row, unzipped, xlsx, zipped
+from samples.office_zip import docx, odf, ods_row, unzipped, xlsx
 from samples.ole import paragraph, word_streams
 
 from extract import limits
@@ -84,11 +85,11 @@ def excel_97(padding):
 
 def excel_2007(padding):
     parts = unzipped(xlsx({"Dues": ""})) | {"padding": bytes(padding)}
-    return ole_excel.package_of_excel_2007(zipped(parts, zipfile.ZIP_STORED), EXCELS_PASSWORD)
+    return ole_excel.package_of_excel_2007(zip_file(parts, zipfile.ZIP_STORED), EXCELS_PASSWORD)
 
 
 def excel_2010(padding):
-    return ole_excel.encrypted_package.__wrapped__(EXCELS_PASSWORD, padding=padding)
+    return ole_excel.encrypted_package(EXCELS_PASSWORD, padding=padding)
 
 
 @pytest.mark.large

@@ -2,9 +2,7 @@
 
 import os
 import socket
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from capped import capped, capped_records
@@ -15,39 +13,16 @@ from extract.limits import MB
 
 
 @pytest.fixture
-def serve(here, monkeypatch):
-    """Start a server. Its function turns a path into a status, headers and the body's pieces."""
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+def serve(start_server):
+    """Say how one server answers. `answer` is given the path without its first slash."""
+    server = start_server()
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            server.asked.append(self.path)
-            is_robots = self.path == "/robots.txt"
-            status, headers, pieces = server.robots if is_robots else server.answer(self.path[1:])
-            self.send_response(status)
-            for header in headers.items():
-                self.send_header(*header)
-            try:
-                self.end_headers()
-                for piece in pieces:
-                    self.wfile.write(piece)
-            except ConnectionError:
-                pass  # the command has refused the rest
-
-        def log_message(self, *arguments):
-            pass
-
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.asked, server.url = [], f"http://127.0.0.1:{server.server_port}"
-
-    def start(answer, robots=b""):
-        server.answer, server.robots = answer, (200, {}, [robots])
+    def use(answer, robots=b""):
+        rules = 200, {}, [robots]
+        server.answer = lambda path: rules if path == "/robots.txt" else answer(path[1:])
         return server
 
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    yield start
-    server.shutdown()
-    server.server_close()
+    return use
 
 
 def linking(*targets):

@@ -3,7 +3,8 @@
 import sys
 
 import pytest
-from command import page, records, write, zipped
+from command import page, records, write
+from samples.archives import zip_file
 
 from extract import limits
 from extract.limits import MB
@@ -47,7 +48,7 @@ def test_worker_deaths(plugin):
 
     def archive(deaths):
         members = {f"bad{number}": b"x" for number in range(deaths)}
-        return write(f"{deaths}.zip", zipped(members | {"last": page()}))
+        return write(f"{deaths}.zip", zip_file(members | {"last": page()}))
 
     crashed = (None, ["extractor bad crashed (exit status 1)"])
     _, *children = titles_and_errors("--children", archive(limits.WORKER_DEATHS - 1))

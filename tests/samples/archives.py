@@ -19,9 +19,17 @@ def padded(block, alignment, filler=b"\0"):
     return block + filler * (-len(block) % alignment)
 
 
-def zip_file(files=FILES, method=zipfile.ZIP_DEFLATED, comment=b""):
-    """`files` is keyed by names or by ZipInfo."""
-    out = io.BytesIO()
+class _Pipe(io.BytesIO):
+    def seek(self, *position):
+        raise OSError
+
+
+def zip_file(files=FILES, method=zipfile.ZIP_DEFLATED, comment=b"", streamed=False):
+    """`files` is keyed by names or by ZipInfo.
+
+    A writer that cannot seek, as with `streamed`, puts each member's sizes after its data.
+    """
+    out = _Pipe() if streamed else io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
         archive.comment = comment
         for name, content in files.items():
@@ -118,24 +126,24 @@ def rar3_file(*members, flags=0):
     return b"Rar!\x1a\7\0" + main + b"".join(members) + _rar3_block(0x7B, 0, b"")
 
 
-def _varint(number):
-    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)
+def varint(number):
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
 
 
 def _rar5_block(body):
-    header = _varint(len(body)) + body
+    header = varint(len(body)) + body
     return struct.pack("<I", crc32(header)) + header
 
 
 def rar5_file(files=FILES, comment=b"Spring work", owner=b"gardener"):
     def member(kind, name, content, record):
-        extra = record and _varint(len(record)) + record
-        size = _varint(len(content))
-        body = bytes([kind, 3, len(extra)]) + size + b"\4" + size + _varint(0o100644)
-        body += struct.pack("<I", crc32(content)) + b"\0\1" + _varint(len(name)) + name
+        extra = record and varint(len(record)) + record
+        size = varint(len(content))
+        body = bytes([kind, 3, len(extra)]) + size + b"\4" + size + varint(0o100644)
+        body += struct.pack("<I", crc32(content)) + b"\0\1" + varint(len(name)) + name
         return _rar5_block(body + extra) + content
 
-    owned = b"\6\1" + _varint(len(owner)) + owner
+    owned = b"\6\1" + varint(len(owner)) + owner
     blocks = [_rar5_block(b"\1\0\0"), member(3, b"CMT", comment, b"")]
     blocks += [member(2, name.encode(), content, owned) for name, content in files.items()]
     return b"Rar!\x1a\7\1\0" + b"".join(blocks) + _rar5_block(b"\5\0\0")

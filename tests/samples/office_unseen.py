@@ -3,6 +3,7 @@
 import struct
 
 from samples import office_zip as zips
+from samples.archives import zip_file
 from samples.office_extras import FLAT, WORD
 from samples.office_zip import binary_record, element, relationships, shape, slide, wide
 from samples.ole import counted, group, ole, paragraph, record, string_table, word_streams
@@ -100,7 +101,7 @@ def xlsb():
         + binary_record(261, b"\0\0\0\0\4" + wide(PAGE))
         + binary_record(538, bytes(12) + wide(TABLE)),
     }
-    return zips.zipped(zips.unzipped(zips.xlsb()) | parts)
+    return zip_file(zips.unzipped(zips.xlsb()) | parts)
 
 
 def _pieces(kind, text, header=b""):

@@ -5,6 +5,8 @@ import io
 import struct
 import zipfile
 
+from samples.archives import varint, zip_file
+
 OFFICE = "application/vnd.openxmlformats-officedocument"
 DOCX_MAIN = f"{OFFICE}.wordprocessingml.document.main+xml"
 XLSX_MAIN = f"{OFFICE}.spreadsheetml.sheet.main+xml"
@@ -19,20 +21,6 @@ NAMESPACES = (
     'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" '
     f'xmlns:r="{TRANSITIONAL}"'
 )
-
-
-class _Pipe(io.BytesIO):
-    def seek(self, *position):
-        raise OSError
-
-
-def zipped(members, method=zipfile.ZIP_DEFLATED, streamed=False):
-    """A writer that cannot seek, as with `streamed`, puts each member's sizes after its data."""
-    file = _Pipe() if streamed else io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(zipfile.ZipInfo(name), content, method)
-    return file.getvalue()
 
 
 def unzipped(content):
@@ -75,7 +63,7 @@ PROPERTIES = {
 
 
 def package(main, main_type, parts, kind="officeDocument"):
-    return zipped(
+    return zip_file(
         {
             "[Content_Types].xml": (
                 f'<Types><Override PartName="/{main}" ContentType="{main_type}"/></Types>'
@@ -200,14 +188,7 @@ def rich_xlsx():
 
 
 def binary_record(kind, body=b""):
-    def seven_bits(number):
-        return (
-            bytes([number])
-            if number < 128
-            else bytes([number & 127 | 128]) + seven_bits(number >> 7)
-        )
-
-    return seven_bits(kind) + seven_bits(len(body)) + body
+    return varint(kind) + varint(len(body)) + body
 
 
 def wide(text):
@@ -357,7 +338,7 @@ def odf(kind, content, parts=None):
         "content.xml": f"<office:content {ODF_ROOT}>{odf_body(kind, content)}</office:content>",
         "Thumbnails/thumbnail.png": PICTURE,
     }
-    return zipped(members | (parts or {}))
+    return zip_file(members | (parts or {}))
 
 
 def odt():

@@ -318,22 +318,15 @@ def reviewed_document():
     )
 
 
-def _ole2_samples():
-    from samples import ole_excel, ole_powerpoint
-
-    return [
+SAMPLES = {
+    "ole2": lambda: [
         example(),
         reviewed_document(),
         word_6([(b"Old ", b""), (b"\xcf\xee\xf0\xf2\r", OLD_SECOND_FONT)], second_font_charset=204),
         word_2(b"Older still\r\n", b"Log", b"Harbour Office"),
         star_writer(),
-        ole_excel.workbook(),
-        ole_excel.workbook(password="VelvetSweatshop"),
-        ole_powerpoint.presentation(),
     ]
-
-
-SAMPLES = {"ole2": _ole2_samples}
+}
 
 if __name__ == "__main__":
     sys.stdout.buffer.write(example())

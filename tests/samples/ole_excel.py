@@ -3,9 +3,9 @@
 import io
 import struct
 import zipfile
-from functools import cache
 from hashlib import md5, sha1
 
+from samples.archives import zip_file
 from samples.ole import group, ole, package, png_record, store_entry, summaries
 
 _SALT = bytes(range(16))
@@ -154,7 +154,6 @@ def excel_2():
     return _record(9, struct.pack("<HH", 2, 0x10)) + label + _record(0x0A)
 
 
-@cache
 def encrypted_package(password, rounds=10, padding=0):
     from msoffcrypto.method.ecma376_agile import ECMA376Agile
 
@@ -169,11 +168,7 @@ def encrypted_package(password, rounds=10, padding=0):
         "xl/workbook.xml": '<workbook><sheets><sheet name="Dues"/></sheets></workbook>'.ljust(5000),
         "padding": bytes(padding),
     }
-    plain = io.BytesIO()
-    with zipfile.ZipFile(plain, "w") as archive:
-        for name, content in parts.items():
-            archive.writestr(zipfile.ZipInfo(name), content)
-    plain.seek(0)
+    plain = io.BytesIO(zip_file(parts, zipfile.ZIP_STORED))
     return ECMA376Agile.encrypt(password, plain, spin_count=rounds)
 
 
@@ -197,4 +192,7 @@ def package_of_excel_2007(plain, password):
     )
 
 
-SAMPLES = {"protected_workbook": lambda: [encrypted_package("VelvetSweatshop")]}
+SAMPLES = {
+    "ole2": lambda: [workbook(), workbook("VelvetSweatshop")],
+    "protected_workbook": lambda: [encrypted_package("VelvetSweatshop")],
+}

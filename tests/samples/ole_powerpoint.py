@@ -112,3 +112,6 @@ def presentation(encrypted=False, with_user=True):
     streams = {"PowerPoint Document": stream, "Pictures": png_record()}
     streams |= {"Current User": user} if with_user else {}
     return ole(streams | summaries({2: "Quay"}, {7: 2}))
+
+
+SAMPLES = {"ole2": lambda: [presentation()]}

@@ -4,6 +4,8 @@ import struct
 import zlib
 from io import BytesIO
 
+from samples.audio import iff
+
 XMP = (
     b'<?xpacket begin="" id="W5M0MpCehiHzreSzNTczkc9d"?><x:xmpmeta xmlns:x="adobe:ns:meta/">'
     b'<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
@@ -184,12 +186,9 @@ def dvi(*specials):
 
 
 def djvu(pages=1, annotations=b'(metadata (Author "\\303\\205sa") (year "1999"))', kind=b"ANTa"):
-    def chunk(name, content):
-        return name + struct.pack(">I", len(content)) + content + bytes(len(content) % 2)
-
-    info = chunk(b"INFO", struct.pack(">HHBB", 640, 480, 26, 0) + b"\x2c\x01\x16\x01")
-    page = chunk(b"FORM", b"DJVU" + info + chunk(kind, annotations))
-    book = chunk(b"FORM", b"DJVM" + chunk(b"DIRM", b"\x81\0\0") + page * pages)
+    info = iff(b"INFO", struct.pack(">HHBB", 640, 480, 26, 0) + b"\x2c\x01\x16\x01")
+    page = iff(b"FORM", b"DJVU" + info + iff(kind, annotations))
+    book = iff(b"FORM", b"DJVM" + iff(b"DIRM", b"\x81\0\0") + page * pages)
     return b"AT&T" + (page if pages == 1 else book)
 
 

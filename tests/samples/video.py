@@ -5,14 +5,10 @@ import uuid
 import zlib
 
 from samples.audio import COVER, info_list, mp3_frames, riff, wav
+from samples.images import box
 
 JUNE_2013 = 1_371_289_287  # 2013-06-15T09:41:27Z, in Unix time
 _MATRIX = struct.pack(">9I", 1 << 16, 0, 0, 0, 1 << 16, 0, 0, 0, 1 << 30)
-
-
-def box(kind, *parts):
-    content = b"".join(parts)
-    return struct.pack(">I4s", len(content) + 8, kind) + content
 
 
 def track(handler, entry, number=1, extra=b"", reference=b"", sizes=(4,), offset=0, tables=b""):

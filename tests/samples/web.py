@@ -1,8 +1,9 @@
 """Web pages, e-books, drawings, mail, manual pages and plain text."""
 
 import base64
-import io
 import zipfile
+
+from samples.archives import zip_file
 
 PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(range(40))
 
@@ -73,12 +74,8 @@ def epub(encrypted_with=None, mimetype="application/epub+zip", cover=PICTURE):
             '<CipherData><CipherReference URI="book/a%20b.xhtml"/></CipherData>'
             "</EncryptedData></encryption>"
         )
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in members.items():
-            if content:
-                archive.writestr(zipfile.ZipInfo(name), content)
-    return packed.getvalue()
+    present = {name: content for name, content in members.items() if content}
+    return zip_file(present, zipfile.ZIP_STORED)
 
 
 def fb2(encoding="utf-8", cover=PICTURE):
