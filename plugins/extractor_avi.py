@@ -1,8 +1,8 @@
-"""AVI: streams, INFO tags a camera's capture time, and Pentax's notes."""
+"""AVI: streams, INFO tags, a camera's capture time, and Pentax's notes."""
 
 from __future__ import annotations
 
-from extract import Data, Keyword, ParseError
+from extract import Data, Keyword
 from extract.formats.damage import parsing
 from extract.formats.media.chunks import RIFF, add_tags, chunks, info_keywords
 from extract.formats.media.video import required_streams
@@ -23,20 +23,21 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         return prev
     found = [Keyword("mimetype", "video/x-msvideo")]
     salvage = Salvage(found)
+    listed: list[Chunk] = []
     with salvage:
-        listed = list(chunks(data, 12, len(data), RIFF))
+        listed.extend(chunks(data, 12, len(data), RIFF))
         add_tags(data, listed, info_keywords(data, listed), found, salvage)
         # MediaInfo trusts the count of an index, and spends minutes on a wrong one.
         damaged = list(_overstated_indexes(data, listed))
         required_streams(data, "Riff", found, damaged)
         if damaged:
-            raise ParseError("an index of frames has fewer rows than it claims")
+            salvage.note("an index of frames has fewer rows than it claims")
     with salvage, parsing("the camera's notes"):
-        found += _pentax_notes(data, chunks(data, 12, len(data), RIFF))
+        found += _pentax_notes(data, listed)
     return prev + salvage.finish()
 
 
-def _pentax_notes(data: Data, listed: Iterable[Chunk]) -> Iterator[Keyword]:
+def _pentax_notes(data: Data, listed: list[Chunk]) -> Iterator[Keyword]:
     for notes in _lists(data, listed, b"hydt"):
         from extract.formats.images.maker_notes import note_at, note_keywords
 

@@ -9,12 +9,8 @@ from extract import Data, Keyword, ParseError
 from extract.formats.damage import parsing
 from extract.formats.paper import paper_keywords
 from extract.formats.pdfinfo import info_keywords
-from extract.formats.pdfmark import (
-    docinfo_keywords,
-    every_docinfo_keyword,
-    occurrences,
-    string_entries,
-)
+from extract.formats.pdfmark import docinfo_keywords, every_docinfo_keyword, string_entries
+from extract.formats.streams import occurrences
 from extract.formats.strings import decode_undeclared
 from extract.limits import DVI_FONTS_BYTES, DVI_SPECIALS_BYTES, KB
 

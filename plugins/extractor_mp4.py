@@ -141,9 +141,8 @@ def _other_streams(header: Data | bytes, tracks: list[Box], salvage: Salvage) ->
             blanked += als_switches(header, track)
             damaged.extend(overstated_tables(header, track))
             blanked += [table.start - 4 for table in sample_groups(header, track)]
-    with salvage:
-        if damaged:
-            raise ParseError("a table of samples has fewer rows than it claims")
+    if damaged:
+        salvage.note("a table of samples has fewer rows than it claims")
     with salvage:
         return container_keywords(header, "Mpeg4", blanked + [table.start - 4 for table in damaged])
     return []

@@ -8,12 +8,8 @@ from extract import Child, Data, Keyword, mimetype_of
 from extract.formats.damage import parsing
 from extract.formats.encoded import base64_child
 from extract.formats.markup.root import root_of
-from extract.formats.office_properties import (
-    named_property,
-    off_slide_text,
-    speaker_notes,
-    user_property,
-)
+from extract.formats.office_hidden import off_slide_text, speaker_notes
+from extract.formats.office_properties import named_property, user_property
 from extract.formats.streams import windows
 from extract.formats.xml import (
     LOCAL,

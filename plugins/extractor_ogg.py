@@ -69,9 +69,8 @@ def extract(filename: str, data: Data, prev: list[Keyword]) -> list[Keyword]:
         Keyword("mimetype", "video/ogg" if video else "audio/ogg" if audio else "application/ogg")
     ]
     salvage = Salvage(found)
-    with salvage:
-        if has_more_streams:
-            raise ParseError(f"only the first {OGG_STREAMS} streams are read")
+    if has_more_streams:
+        salvage.note(f"only the first {OGG_STREAMS} streams are read")
     for magic, page in filter(None, (video, audio)):
         with salvage:
             _read_tags(data, page, magic, found)

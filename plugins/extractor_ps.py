@@ -13,9 +13,9 @@ from extract.formats.pdfmark import (
     decode_string,
     docinfo_keywords,
     every_docinfo_keyword,
-    occurrences,
     unescape,
 )
+from extract.formats.streams import occurrences
 from extract.formats.strings import dimensions, split_keywords
 from extract.limits import BLOCK_BYTES, KB, POSTSCRIPT_COMMENTS_BYTES, POSTSCRIPT_SETUP_BYTES
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 
+from extract.formats.strings import wide_text
 from extract.limits import KB
 
 TYPE_CHECKING = False
@@ -51,6 +52,6 @@ def _wide_strings(tail: bytes) -> list[str]:
         end = at + 4 + 2 * int.from_bytes(tail[at : at + 4], "little")
         if not at + 4 < end <= len(tail):
             break
-        found.append(tail[at + 4 : end].decode("utf-16-le", "replace").partition("\0")[0])
+        found.append(wide_text(tail[at + 4 : end]))
         at = end
     return found

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from extract.formats.pdfinfo import info_keywords
-from extract.formats.streams import passed
+from extract.formats.streams import occurrences
 from extract.formats.strings import decode_undeclared
-from extract.limits import KB, MB, PDFMARK_BYTES
+from extract.limits import KB, PDFMARK_BYTES
 from extract.model.errors import ParseError
 
 TYPE_CHECKING = False
@@ -47,16 +47,6 @@ def string_entries(source: bytes) -> dict[str, str]:
         raw = bytes.fromhex(digits + "0" * (len(digits) % 2)) if digits else unescape(literal)
         entries[key.decode("latin-1")] = decode_string(raw)
     return entries
-
-
-def occurrences(source: Data | bytes, word: bytes) -> Iterator[int]:
-    """Yield the offsets of a word, in constant memory and within the time limit."""
-    for start in range(0, len(source), MB):
-        at = start - 1
-        while (at := source.find(word, at + 1, start + MB + len(word) - 1)) >= 0:
-            yield at
-        if not isinstance(source, bytes):
-            passed(source, start, start + MB)
 
 
 def _marks(source: Data | bytes) -> Iterator[tuple[dict[str, str], bool]]:

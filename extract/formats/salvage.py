@@ -27,8 +27,12 @@ class Salvage:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
         if isinstance(error, ParseError):
-            self._message = self._message or str(error)
+            self.note(str(error))
         return isinstance(error, ParseError)
+
+    def note(self, damage: str) -> None:
+        """Hold damage that was seen without an error being raised."""
+        self._message = self._message or damage
 
     def finish(self) -> list[Keyword]:
         if self._message:

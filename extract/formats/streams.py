@@ -47,6 +47,15 @@ def windows(data: Data, size: int = MB) -> Iterator[bytes]:
         passed(data, start, start + size)
 
 
+def occurrences(source: Data | bytes, word: bytes) -> Iterator[int]:
+    """Yield the offsets of a word, in constant memory and within the time limit."""
+    for start in range(0, len(source), MB):
+        at = start - 1
+        while (at := source.find(word, at + 1, start + MB + len(word) - 1)) >= 0:
+            yield at
+        passed(source, start, start + MB)
+
+
 def passed(data: Data | bytes, start: int, end: int) -> None:
     """Note that a scan is done with these bytes: give their pages back, and report progress."""
     # The kernel maps a page's neighbours along with it, so some that were given back return.

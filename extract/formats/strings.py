@@ -27,6 +27,11 @@ def fixed_text(field: bytes, legacy: str = "cp1252") -> str:
     return decode_undeclared(field.partition(b"\0")[0], legacy).strip()
 
 
+def wide_text(field: bytes) -> str:
+    """Decode a field of Windows' UTF-16 that ends at its first NUL."""
+    return field.decode("utf-16-le", "replace").partition("\0")[0]
+
+
 def split_keywords(text: str | None) -> list[Keyword]:
     """Split a single field that lists keywords, by semicolons if it has any, else by commas."""
     if not text:

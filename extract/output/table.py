@@ -18,14 +18,8 @@ if TYPE_CHECKING:
 _USEFUL = (
     *("mimetype", "title", "author name", "artist", "album", "subject", "keywords", "from", "to"),
     *("creation date", "modification date", "last saved by", "company", "created by software"),
-    *(
-        "page count",
-        "slide count",
-        "word count",
-        "image dimensions",
-        "video dimensions",
-        "duration",
-    ),
+    *("page count", "slide count", "word count"),
+    *("image dimensions", "video dimensions", "duration"),
     *("camera make", "camera model", "GPS latitude", "GPS longitude", "encrypted"),
 )
 _NUMBER = re.compile(r"-[0-9.]+")

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from extract.formats.legacy_office.excel import Workbook
-from extract.formats.office_properties import data_connection, data_query
+from extract.formats.office_hidden import data_connection, data_query
 from extract.model.keyword import Keyword
 
 _STRING, _QUERY, _LATER_STRING, _TEXT_FILE, _OLE_DB = 0xCD, 0xDC, 0x804, 0x805, 0x80A

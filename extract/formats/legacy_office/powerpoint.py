@@ -7,6 +7,7 @@ import struct
 from extract.formats.legacy_office.records import Record, records
 from extract.formats.ole import open_ole
 from extract.formats.streams import once_per_file
+from extract.formats.strings import wide_text
 from extract.model.errors import ParseError
 from extract.model.keyword import Keyword
 
@@ -82,7 +83,7 @@ def _user_name(current_user: bytes) -> str:
     (length,) = struct.unpack_from("<H", current_user, 20)
     wide_name = current_user[32 + length : 32 + 3 * length]
     if len(wide_name) == 2 * length and any(wide_name):
-        return wide_name.decode("utf-16-le", "replace").partition("\0")[0]
+        return wide_text(wide_name)
     return current_user[28 : 28 + length].decode("cp1252", "replace")
 
 

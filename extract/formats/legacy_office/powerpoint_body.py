@@ -13,7 +13,7 @@ from extract.formats.legacy_office.powerpoint_slides import MASTERS, NOTES, SLID
 from extract.formats.legacy_office.records import Record
 from extract.formats.legacy_office.summary import other_users
 from extract.formats.links import local_path
-from extract.formats.office_properties import hidden_slide, off_slide_text, speaker_notes
+from extract.formats.office_hidden import hidden_slide, off_slide_text, speaker_notes
 from extract.formats.ole import Storage, open_ole, root_storage
 from extract.formats.pieces import inflated, piece_child, slices
 from extract.model.content import Child

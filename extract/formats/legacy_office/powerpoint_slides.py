@@ -11,7 +11,7 @@ from extract import limits
 from extract.formats.legacy_office.powerpoint import Presentation
 from extract.formats.legacy_office.powerpoint_text import TEXT_HEADER, is_title, shape_paragraphs
 from extract.formats.legacy_office.records import Record
-from extract.formats.office_properties import corners_of, is_off_slide
+from extract.formats.office_hidden import corners_of, is_off_slide
 from extract.formats.table_rows import join_paragraphs
 from extract.model.errors import ParseError
 

@@ -16,7 +16,7 @@ from extract.formats.legacy_office.word_formats import Properties
 from extract.formats.legacy_office.word_runs import Run, Runs
 from extract.formats.legacy_office.word_settings import setting_keywords
 from extract.formats.links import local_path, paths_in_field
-from extract.formats.office_properties import reviewer
+from extract.formats.office_hidden import reviewer
 from extract.formats.paragraphs import ParagraphBuilder
 from extract.model.content import Child
 from extract.model.keyword import Keyword

@@ -6,7 +6,8 @@ import struct
 from collections.abc import Iterator
 
 from extract.formats.legacy_office.word import WordFile
-from extract.formats.office_properties import data_connection, data_query, document_variable
+from extract.formats.office_hidden import data_connection, data_query, document_variable
+from extract.formats.strings import wide_text
 from extract.model.keyword import Keyword
 
 # Places in the header's list of tables. Word 2002 added the last two.
@@ -45,7 +46,7 @@ def _merge(word: WordFile, table: bytes) -> Iterator[Keyword]:
     end = _MERGE_HEADER.size + size
     for source in word.counted_strings(table[end + 6 :])[:2] if has_strings else ():
         yield from data_connection(source)
-    yield from data_query(_text(table[_MERGE_HEADER.size : end]))
+    yield from data_query(wide_text(table[_MERGE_HEADER.size : end]))
 
 
 def _data_source(table: bytes) -> Iterator[Keyword]:
@@ -58,9 +59,5 @@ def _data_source(table: bytes) -> Iterator[Keyword]:
             (size,) = struct.unpack_from("<I", table, at)
             at += 4
         if number in (_CONNECTION, _SOURCE_FILE):
-            yield from data_connection(_text(table[at : at + size]))
+            yield from data_connection(wide_text(table[at : at + size]))
         at += size
-
-
-def _text(raw: bytes) -> str:
-    return raw.decode("utf-16-le", "replace").partition("\0")[0]

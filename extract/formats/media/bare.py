@@ -69,9 +69,8 @@ def bare_keywords(data: Data, first_frame: int = 0) -> list[Keyword]:
     found = [Keyword("mimetype", _CODECS[codec or "MP3"][0])]
     salvage = Salvage(found)
     properties: list[Keyword] = []
-    with salvage:
-        if has_more_tags:
-            raise ParseError(f"only the first {ID3_TAGS} ID3 tags are read")
+    if has_more_tags:
+        salvage.note(f"only the first {ID3_TAGS} ID3 tags are read")
     if codec == "FLAC":
         from extract.formats.media.flac import read_flac
 

@@ -8,7 +8,7 @@ from itertools import islice
 
 from extract.formats.damage import parsing
 from extract.formats.links import local_path, paths_in
-from extract.formats.office_properties import (
+from extract.formats.office_hidden import (
     data_connection,
     hidden_slide,
     off_slide_text,

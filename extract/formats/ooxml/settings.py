@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from extract.formats.office_properties import (
-    data_connection,
-    data_query,
-    document_variable,
-    unescape,
-)
+from extract.formats.office_hidden import data_connection, data_query, document_variable
+from extract.formats.office_properties import unescape
 from extract.formats.ooxml.workbook import records, wide_strings
 from extract.formats.xml import LOCAL, attribute, descendants
 

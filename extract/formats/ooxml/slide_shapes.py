@@ -5,7 +5,7 @@ from __future__ import annotations
 from cmath import rect
 from math import radians
 
-from extract.formats.office_properties import corners_of, is_off_slide
+from extract.formats.office_hidden import corners_of, is_off_slide
 from extract.formats.ooxml.package import is_true
 from extract.formats.xml import LOCAL, descendants, first_child, outermost
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from extract.formats.damage import parsing
 from extract.formats.links import local_path, paths_in
-from extract.formats.office_properties import (
+from extract.formats.office_hidden import (
     data_connection,
     data_query,
     document_variable,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from cmath import rect
 
-from extract.formats.office_properties import corners_of, is_off_slide
+from extract.formats.office_hidden import corners_of, is_off_slide
 from extract.formats.xml import LOCAL, attribute
 
 TYPE_CHECKING = False

@@ -12,8 +12,8 @@ from extract.formats.pdf.values import filters, forget, resolve, string
 from extract.formats.personal import is_personal
 from extract.formats.pieces import piece_child, slices
 from extract.formats.salvage import Salvage
-from extract.formats.streams import passed
-from extract.limits import MB, PDF_STREAM_BYTES
+from extract.formats.streams import occurrences
+from extract.limits import PDF_STREAM_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,13 +67,10 @@ def _mentioning(document: Document, name: bytes) -> Iterator[IndirectObject]:
     parsing the pages, and those that no page shows any more.
     """
     data, searched, seen = document.data, 0, set()
-    for start in range(0, len(data), MB):
-        end = start + MB + len(name) - 1
-        while (at := data.find(name, max(start, searched), end)) >= 0:
-            header = data.rfind(b"obj", searched, at)
-            searched = at + len(name)
-            before = data[max(0, header - _NUMBERS_BYTES) : max(0, header)]
-            if (numbers := _NUMBERS_BEFORE.search(before)) and numbers.groups() not in seen:
-                seen.add(numbers.groups())
-                yield IndirectObject(int(numbers[1]), int(numbers[2]), document)
-        passed(data, start, end)
+    for at in occurrences(data, name):
+        header = data.rfind(b"obj", searched, at)
+        searched = at + len(name)
+        before = data[max(0, header - _NUMBERS_BYTES) : max(0, header)]
+        if (numbers := _NUMBERS_BEFORE.search(before)) and numbers.groups() not in seen:
+            seen.add(numbers.groups())
+            yield IndirectObject(int(numbers[1]), int(numbers[2]), document)

@@ -5,12 +5,7 @@ from __future__ import annotations
 from itertools import islice
 
 from extract.formats.links import local_path, paths_in_field
-from extract.formats.office_properties import (
-    data_connection,
-    data_query,
-    document_variable,
-    reviewer,
-)
+from extract.formats.office_hidden import data_connection, data_query, document_variable, reviewer
 from extract.formats.personal import is_personal
 from extract.formats.rtf.embedded import OleObject
 from extract.formats.rtf.properties import info_keywords, user_properties
