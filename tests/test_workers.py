@@ -74,15 +74,16 @@ def test_progress_restarts_the_time_limit(plugin):
         "extractor_slow",
         """
         import time
-        from extract import report_progress
+        from extract import Keyword, report_progress
         def extract(filename, data, prev):
             for _ in range(40):
                 time.sleep(0.05)
                 report_progress()
-            return prev
+            return prev + [Keyword("title", "Finished")]
         """,
     )
-    assert run("-n", "-l", "slow", "--timeout", 1, write("a", "x")).returncode == 0
+    done = run("-n", "-l", "slow", "--timeout", 1, write("a", "x"))
+    assert (done.returncode, done.lines) == (0, ["title - Finished"])
 
 
 def test_time_blocked_on_output_does_not_count(here):
